@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/cli.h"
+
+#include <stdio.h>
+
+enum cli_status cli_fail(enum cli_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    fflush(stdout);
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), message);
+    return status;
+}
+
+bool cli_parse(int *argc, char ***argv, const char *operands, const char *summary,
+               const GOptionEntry *options)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(operands);
+    g_option_context_set_summary(context, summary);
+    g_option_context_add_main_entries(context, options, NULL);
+
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, argc, argv, &error)) {
+        cli_fail(CLI_BAD_INPUT, "%s; see '%s --help'", error->message, g_get_prgname());
+        return false;
+    }
+    /* glib leaves the separator in when an operand after it starts with a dash. */
+    for (int i = 1; i < *argc; i++) {
+        if (strcmp((*argv)[i], "--") == 0) {
+            memmove(*argv + i, *argv + i + 1, (size_t)(*argc - i) * sizeof(char *));
+            --*argc;
+            break;
+        }
+    }
+    return true;
+}
+
+void cli_json_string(JsonBuilder *json, const char *name, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    json_builder_set_member_name(json, name);
+    json_builder_add_string_value(json, valid);
+}
+
+void cli_json_number(JsonBuilder *json, const char *name, guint64 value)
+{
+    json_builder_set_member_name(json, name);
+    json_builder_add_int_value(json, (gint64)MIN(value, (guint64)G_MAXINT64));
+}
+
+void cli_json_bool(JsonBuilder *json, const char *name, bool value)
+{
+    json_builder_set_member_name(json, name);
+    json_builder_add_boolean_value(json, value);
+}
+
+void cli_json_print(JsonBuilder *json)
+{
+    g_autoptr(JsonNode) root = json_builder_get_root(json);
+    g_autofree char *text = json_to_string(root, TRUE);
+    puts(text);
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The subcommands of agxsim. Each has a file of its name. */
+#ifndef FWSIM_CLI_COMMANDS_H
+#define FWSIM_CLI_COMMANDS_H
+
+#include "cli/cli.h"
+
+/* clang-format off */
+#define CLI_COMMANDS(X) \
+    /* end */
+/* clang-format on */
+
+#define DECLARE_COMMAND(name, summary) enum cli_status command_##name(int argc, char **argv);
+CLI_COMMANDS(DECLARE_COMMAND)
+#undef DECLARE_COMMAND
+
+#endif

@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * libfwsim: an Apple GPU as its driver sees it: registers, mailbox, MMU and firmware.
+ *
+ * A host (an emulator, a test) supplies memory, interrupt lines and a clock, and forwards what the
+ * CPU does. The library has no globals and reads no wall clock, so equal inputs give equal bytes.
+ * The host serialises all calls on one instance, and no callback calls back into it. Nothing that
+ * a guest writes can crash the host.
+ *
+ * Structures grow at their end and zero selects a default, so use designated initialisers.
+ */
+#ifndef FWSIM_H
+#define FWSIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FWSIM_API __attribute__((visibility("default")))
+
+#define FWSIM_PAGE_SIZE UINT64_C(0x4000)
+#define FWSIM_NEVER UINT64_MAX
+
+struct fwsim;
+
+enum fwsim_chip {
+    FWSIM_CHIP_M4,
+};
+
+struct fwsim_range {
+    uint64_t base;
+    uint64_t size;
+};
+
+/* Memory that the boot chain sets aside, named as in the device tree. All of it is RAM. */
+enum fwsim_region {
+    FWSIM_REGION_TTBS,
+    FWSIM_REGION_PAGETABLES,
+    FWSIM_REGION_L2,
+    FWSIM_REGION_HANDOFF,
+    FWSIM_REGION_FIRMWARE,
+    FWSIM_REGION_COUNT,
+};
+
+/* What differs between two machines with the same chip. */
+struct fwsim_board {
+    struct fwsim_range regions[FWSIM_REGION_COUNT];
+    uint32_t core_mask;
+    uint32_t chip_revision;
+};
+
+/* The mailbox's level-triggered lines. "Send" is the queue from the host to the firmware. */
+enum fwsim_irq {
+    FWSIM_IRQ_SEND_EMPTY,
+    FWSIM_IRQ_SEND_NOT_EMPTY,
+    FWSIM_IRQ_RECV_EMPTY,
+    FWSIM_IRQ_RECV_NOT_EMPTY,
+    FWSIM_IRQ_COUNT,
+};
+
+enum fwsim_severity {
+    FWSIM_WARNING, /* worth showing; the run can still succeed */
+    FWSIM_FINDING, /* the run has failed, but can go on */
+    FWSIM_FATAL,   /* a finding after which the host should end the run */
+};
+
+struct fwsim_report {
+    enum fwsim_severity severity;
+    const char *name; /* stable, such as "replay-miss" */
+    const char *text; /* one line */
+    uint64_t time_ns;
+};
+
+typedef void fwsim_page_fn(void *context, uint64_t address);
+
+struct fwsim_host {
+    void *opaque;
+
+    /*
+     * The FWSIM_PAGE_SIZE bytes of RAM at an aligned physical address, or NULL if there are none.
+     * The pointer is used until the running call into the library returns. May be called from a
+     * worker thread while that call waits, but never from two threads at once.
+     */
+    uint8_t *(*map_page)(void *opaque, uint64_t address);
+
+    /*
+     * Calls `visit` with the aligned address of each page that the CPU may have written since the
+     * last call. Used only while recording. Optional: without it every mapped page is compared.
+     */
+    void (*collect_dirty)(void *opaque, fwsim_page_fn *visit, void *context);
+
+    void (*set_irq)(void *opaque, enum fwsim_irq line, bool level);
+
+    /* Never decreases. User timestamps use it, so it should match the CPU's counter. */
+    uint64_t (*now_ns)(void *opaque);
+
+    /* Asks for fwsim_run() at that time, replacing any earlier request. FWSIM_NEVER cancels. */
+    void (*set_timer)(void *opaque, uint64_t deadline_ns);
+
+    /* Optional. The strings last until it returns. */
+    void (*report)(void *opaque, const struct fwsim_report *report);
+};
+
+/* What a replay does with a job that matches no recorded one. */
+enum fwsim_on_miss {
+    FWSIM_ON_MISS_FAIL,    /* report FWSIM_FATAL; the job never finishes */
+    FWSIM_ON_MISS_EXECUTE, /* run it on the executor */
+    FWSIM_ON_MISS_RETIRE,  /* complete it without running it */
+};
+
+struct fwsim_config {
+    enum fwsim_chip chip;
+    struct fwsim_board board;
+    uint64_t seed;
+    const char *record_path;         /* or NULL */
+    const char *const *replay_paths; /* NULL-terminated; NULL or empty runs jobs on the executor */
+    enum fwsim_on_miss on_miss;
+};
+
+struct fwsim_error {
+    char message[1024];
+};
+
+struct fwsim_stats {
+    bool firmware_ready; /* it has accepted init data */
+    uint64_t jobs_replayed;
+    uint64_t jobs_executed;
+    uint64_t jobs_retired;    /* completed without running */
+    uint64_t jobs_unfinished; /* fetched, and not complete */
+    uint64_t replay_misses;
+    uint64_t findings; /* reports of FWSIM_FINDING and above */
+    uint64_t register_reads;
+    uint64_t register_writes;
+    uint64_t doorbells;
+    uint64_t wakeups;
+    uint64_t tlb_invalidations;
+    uint64_t cleaned_bytes;
+};
+
+/* Physical addresses that the chip fixes. */
+struct fwsim_memory_map {
+    uint64_t ram_base;
+    struct fwsim_range sgx; /* all GPU registers; includes the next two */
+    struct fwsim_range asc; /* the coprocessor */
+    struct fwsim_range mailbox;
+    struct fwsim_range pmgr; /* the power manager */
+    uint64_t power_state;    /* the GPU's register in it */
+};
+
+/* The outer-shareable TLB instructions. The GPU does not hear the other forms. */
+enum fwsim_tlbi {
+    FWSIM_TLBI_VMALLE1OS,
+    FWSIM_TLBI_ASIDE1OS,
+    FWSIM_TLBI_VAE1OS,
+    FWSIM_TLBI_VAAE1OS,
+    FWSIM_TLBI_VALE1OS,
+    FWSIM_TLBI_VAALE1OS,
+    FWSIM_TLBI_RVAE1OS,
+    FWSIM_TLBI_RVAAE1OS,
+    FWSIM_TLBI_RVALE1OS,
+    FWSIM_TLBI_RVAALE1OS,
+};
+
+/* NULL for a chip that this library does not know. */
+FWSIM_API const struct fwsim_memory_map *fwsim_memory_map(enum fwsim_chip chip);
+
+/* The chip's reference machine (M4: a Mac mini), had it `ram_size` bytes of RAM. */
+FWSIM_API struct fwsim_board fwsim_default_board(enum fwsim_chip chip, uint64_t ram_size);
+
+/*
+ * A cold GPU. Copies both structures. Returns NULL and fills `error` if the configuration is
+ * wrong or a trace cannot be read or created.
+ */
+FWSIM_API struct fwsim *fwsim_create(const struct fwsim_config *config,
+                                     const struct fwsim_host *host, struct fwsim_error *error);
+
+/* Finishes the recording and frees all. Returns false and fills `error` if it was not written. */
+FWSIM_API bool fwsim_destroy(struct fwsim *sim, struct fwsim_error *error);
+
+/* A power cycle. Zeroing the reserved regions is the host's part. A recording goes on. */
+FWSIM_API void fwsim_reset(struct fwsim *sim);
+
+/* A CPU access of 4 or 8 bytes at a physical address in `sgx` or `pmgr`. */
+FWSIM_API uint64_t fwsim_read(struct fwsim *sim, uint64_t address, unsigned size);
+FWSIM_API void fwsim_write(struct fwsim *sim, uint64_t address, unsigned size, uint64_t value);
+
+/* The CPU ran a TLB instruction with this register operand. */
+FWSIM_API void fwsim_invalidate_tlb(struct fwsim *sim, enum fwsim_tlbi kind, uint64_t operand);
+
+/* The CPU cleaned these physical bytes from its cache to the point of coherency. */
+FWSIM_API void fwsim_clean_cache(struct fwsim *sim, uint64_t address, uint64_t size);
+
+/* Does a bounded amount of the firmware's work that is due. See fwsim_host.set_timer. */
+FWSIM_API void fwsim_run(struct fwsim *sim);
+
+FWSIM_API struct fwsim_stats fwsim_stats(const struct fwsim *sim);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

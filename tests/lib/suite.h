@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef TESTS_SUITE_H
+#define TESTS_SUITE_H
+
+#include <check.h>
+
+/* Each file in tests/unit defines this and gets its main() from suite.c. */
+void add_tests(TCase *tests);
+
+#endif
