@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The shader core: runs launch programs, and SIMD groups of the programs that they name. */
+#ifndef FWSIM_GPU_SHADER_SHADER_H
+#define FWSIM_GPU_SHADER_SHADER_H
+
+#include "gpu/job.h"
+
+#define SHADER_LANES 32
+#define SHADER_ALL_LANES UINT32_MAX
+#define SHADER_UNIFORMS 256
+
+/* One register of a SIMD group. In a fragment program, lane 4q + 2y + x is pixel x, y of quad q. */
+union lanes {
+    _Alignas(32) uint32_t u[SHADER_LANES];
+    int32_t i[SHADER_LANES];
+    float f[SHADER_LANES];
+};
+
+struct shader_core;    /* the registers and program counter of one SIMD group */
+struct shader_hooks;   /* see hooks.h */
+struct shader_program; /* decoded code */
+
+/* What the code that is reachable from a program's entry contains. */
+enum shader_trait {
+    SHADER_STORES = 1 << 0, /* device stores or atomics */
+    SHADER_BARRIER = 1 << 1,
+    SHADER_COVERAGE = 1 << 2,
+    SHADER_DEPTH_OUTPUT = 1 << 3,
+    SHADER_TILE_LOAD = 1 << 4,
+    SHADER_SAMPLES = 1 << 5,    /* texture samples or fetches */
+    SHADER_CROSS_LANE = 1 << 6, /* derivatives, shuffles, reductions or ballots */
+    SHADER_JUMPS_BACK = 1 << 7, /* without it, no instruction runs twice */
+};
+
+/* What a launch program leaves behind. */
+struct shader_launch {
+    uint32_t uniforms[SHADER_UNIFORMS];
+    uint64_t entry;
+    uint64_t allocation;   /* the 8 bytes of the allocation instruction */
+    uint32_t shared_bytes; /* as a compute launch reads the allocation */
+    uint32_t frame_bytes;
+    uint32_t export_words;
+    unsigned traits; /* enum shader_trait */
+    struct shader_program *program;
+    uint64_t serial; /* tells a core whether it already holds these uniforms */
+};
+
+/* One SIMD group's work. It must stay in place until the group stops. */
+struct shader_group {
+    const struct shader_launch *launch;
+    uint32_t lanes;   /* those that hold a thread */
+    uint32_t helpers; /* those whose device stores and atomics are dropped; a hook may add some */
+    const struct shader_hooks *hooks;
+    void *context;   /* for the hooks */
+    uint8_t *shared; /* launch->shared_bytes of workgroup memory, or NULL */
+};
+
+enum shader_status {
+    SHADER_STOPPED,
+    SHADER_PAUSED, /* out of fuel; call shader_run() again, in this step or a later one */
+    SHADER_AT_BARRIER,
+    SHADER_FAILED,
+};
+
+/* Cores are pooled. Take and return them on the thread that steps the job. */
+struct shader_core *shader_core_take(struct gpu *gpu);
+void shader_core_return(struct gpu *gpu, struct shader_core *core);
+
+/*
+ * Runs the launch program at `address` and decodes the program that it names. Both enter the
+ * footprint. Call it on the thread that steps the job. It counts its instructions, and on failure
+ * sets the job's. Either way, `launch` must be cleared afterwards.
+ */
+bool shader_launch_run(struct gpu_job *job, uint64_t address, struct shader_launch *launch);
+void shader_launch_clear(struct shader_launch *launch);
+
+/* Puts the core at the entry, with every register 0. Cheapest when the launch is the last one's. */
+void shader_start(struct shader_core *core, struct shader_group *group);
+
+/*
+ * Takes one from `*fuel` for each instruction. It pauses only at a jump, so the fuel may end below
+ * zero. SHADER_FAILED sets `failure`, with the instruction's address and bytes.
+ */
+enum shader_status shader_run(struct shader_core *core, struct gpu_port *port, int64_t *fuel,
+                              struct gpu_failure *failure);
+
+/* Sets `failure` to GPU_JOB_HUNG, naming the instruction at which the core paused. */
+void shader_report_hang(const struct shader_core *core, uint64_t budget,
+                        struct gpu_failure *failure);
+
+#endif
