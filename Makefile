@@ -18,7 +18,8 @@ endif
 
 include mk/common.mk
 include mk/fwsim.mk
-include $(filter-out mk/common.mk mk/fwsim.mk mk/lint.mk,$(sort $(wildcard mk/*.mk)))
+include mk/toolchain.mk
+include $(filter-out $(MAKEFILE_LIST) mk/lint.mk,$(sort $(wildcard mk/*.mk)))
 include mk/lint.mk
 
 # Not part of the repository; `make test` counts the vectors as skipped when it is absent.

@@ -61,4 +61,4 @@ endef
 
 .PHONY: host-packages
 host-packages:
-	@true
+	@scripts/setup/host-packages $(sort $(wildcard scripts/packages/*.txt))
