@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef AGX_FW_MICROSEQ_H
+#define AGX_FW_MICROSEQ_H
+
+#include "layout.h"
+
+/* A Work names a short program that the firmware runs for it: its microsequence. */
+
+#define AGX_OP_WAIT_IDLE	0x00000001
+#define AGX_OP_END_TIMESTAMP	0x00000003
+#define AGX_OP_START_COMPUTE	0x0000000b
+#define AGX_OP_FINISH_COMPUTE	0x0000000c
+#define AGX_OP_END		0x40000002
+#define AGX_OP_START_TIMESTAMP	0x80000003
+
+union agx_fw_op_timestamp {
+	AGX_SIZE(0x4c);
+	AGX_AT(0x00, u32 op);
+	AGX_AT(0x04, u64 time_note);
+	AGX_AT(0x0c, u64 internal_pair);
+	/* The member of that pair which says where this time goes. */
+	AGX_AT(0x14, u64 internal_destination);
+	AGX_AT(0x1c, u64 record);
+	AGX_AT(0x24, u64 user_pair);
+	AGX_AT(0x2c, u64 second_time_note);
+	AGX_AT(0x34, u64 unk_34);
+	AGX_AT(0x44, u32 work_id);
+};
+
+AGX_CHECK_SIZE(agx_fw_op_timestamp);
+
+/* One for the start of a Work, and one for its end. */
+struct agx_fw_time_pair {
+	u64 start;
+	u64 end;
+} __packed;
+
+/* An entry of a Work's register list. */
+struct agx_fw_register {
+	u32 number;
+	u64 value;
+} __packed;
+
+#endif

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef AGX_FW_POOL_H
+#define AGX_FW_POOL_H
+
+#include "layout.h"
+
+/*
+ * Shaders take their private memory from a pool: a list of 4 KiB pages, cut
+ * from blocks that each have an unmapped gap after them.
+ */
+#define AGX_POOL_PAGE_SIZE	0x1000ULL
+#define AGX_POOL_BLOCK_SIZE	0x200000ULL
+#define AGX_POOL_BLOCK_STRIDE	0x208000ULL
+#define AGX_POOL_BLOCK_PAGES	(AGX_POOL_BLOCK_SIZE / AGX_POOL_PAGE_SIZE)
+/* Units of a block table per block. */
+#define AGX_POOL_TABLE_STEP	8
+
+/* The pool that is registered at boot, and the context slot in which it is mapped. */
+#define AGX_OPENING_CONTEXT	1
+#define AGX_OPENING_POOL_ID	1
+#define AGX_OPENING_BLOCKS	20
+#define AGX_OPENING_LIST_SIZE	0x400000
+#define AGX_OPENING_TABLE_SIZE	0x10000
+
+#define AGX_DEVICE_POOL_ID	2
+#define AGX_COMPUTE_BLOCKS	16
+#define AGX_COMPUTE_LIST_SIZE	0x18000
+
+/* VMs lease these. A pool's identifier is also its slot in the hardware. */
+#define AGX_FIRST_LEASED_POOL_ID	3
+#define AGX_POOL_LEASES			57
+
+#define AGX_OPENING_POOL_SIZE	0x80
+
+union agx_fw_pool {
+	AGX_SIZE(0x100);
+	AGX_AT(0x00, u64 id);
+	AGX_AT(0x08, u32 hardware_slot);
+	AGX_AT(0x14, u64 page_list);
+	AGX_AT(0x1c, u32 capacity);
+	AGX_AT(0x24, u32 write_position);
+	AGX_AT(0x28, u32 unk_28);
+	AGX_AT(0x2c, u32 pages);
+	AGX_AT(0x30, u64 block_table);
+	AGX_AT(0x48, u32 table_position);	/* firmware's */
+	AGX_AT(0x4c, u64 use_count);
+};
+
+AGX_CHECK_SIZE(agx_fw_pool);
+
+/* These take zeroed memory. */
+void agx_opening_pool_encode(union agx_fw_pool *pool);
+void agx_compute_pool_encode(union agx_fw_pool *pool, u32 id, u64 page_list, u64 use_count);
+void agx_page_list_encode(u64 *list, u64 first_block, u32 blocks);
+
+#endif

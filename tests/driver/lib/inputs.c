@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "encode.h"
+
+GHashTable *inputs_parse(const char *text)
+{
+    GHashTable *inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_auto(GStrv) entries = g_strsplit_set(text, ";\n", -1);
+    for (char **entry = entries; *entry; entry++) {
+        char *equals = strchr(*entry, '=');
+        if (equals) {
+            *equals = '\0';
+            g_hash_table_insert(inputs, g_strdup(g_strstrip(*entry)),
+                                g_strdup(g_strstrip(equals + 1)));
+        }
+    }
+    return inputs;
+}
+
+uint64_t inputs_number(GHashTable *inputs, const char *name)
+{
+    const char *text = g_hash_table_lookup(inputs, name);
+    return text ? g_ascii_strtoull(text, NULL, 0) : 0;
+}
+
+GByteArray *zeroed_bytes(size_t size)
+{
+    return g_byte_array_new_take(g_malloc0(size), size);
+}

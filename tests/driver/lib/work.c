@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "encode.h"
+#include "fw/compute.h"
+#include "fw/pool.h"
+
+#define IN(name) inputs_number(inputs, name)
+
+static void channel_slot(void *image, GHashTable *inputs)
+{
+    agx_channel_slot_encode(image, &(struct agx_announcement){
+                                       .serial = IN("serial"),
+                                       .record = IN("record"),
+                                       .engine = IN("engine"),
+                                       .write_index = IN("write_index"),
+                                       .event = IN("event"),
+                                       .first = IN("first"),
+                                   });
+}
+
+static void queue_record(void *image, GHashTable *inputs)
+{
+    agx_queue_record_encode(image, &(struct agx_record_params){
+                                       .record = IN("record"),
+                                       .indices = IN("indices"),
+                                       .items = IN("items"),
+                                       .notifier_list = IN("notifier_list"),
+                                       .sched_context = IN("sched_context"),
+                                       .id = IN("queue_id"),
+                                       .class = IN("class") % AGX_CLASS_COUNT,
+                                       .engine = IN("engine"),
+                                   });
+}
+
+static void index_block(void *image, GHashTable *inputs)
+{
+    agx_indices_encode(image, IN("write_index"));
+}
+
+static void notifier_list(void *image, GHashTable *inputs)
+{
+    agx_notifier_list_encode(image, IN("notifier_list"));
+}
+
+static void sched_context(void *image, GHashTable *inputs G_GNUC_UNUSED)
+{
+    agx_sched_context_encode(image);
+}
+
+static void wait_item(void *image, GHashTable *inputs)
+{
+    const struct agx_wait wait = {IN("stamp_word"), IN("wait_value"), IN("wait_event")};
+    agx_wait_item_encode(image, &wait, IN("own_stamp"), IN("work_id"), IN("strength"));
+}
+
+static void startup_item(void *image, GHashTable *inputs)
+{
+    agx_startup_item_encode(image, IN("stamp_word"));
+}
+
+static void notifier(void *image, GHashTable *inputs)
+{
+    agx_notifier_encode(image, IN("target"), IN("tag"), IN("context"));
+}
+
+static void control_start(void *image, GHashTable *inputs G_GNUC_UNUSED)
+{
+    agx_control_start_encode(image);
+}
+
+static void control_register_pool(void *image, GHashTable *inputs)
+{
+    agx_control_register_pool_encode(image, IN("boot_pool"), IN("buffer_table"), IN("buffers"));
+}
+
+static void control_release_context(void *image, GHashTable *inputs)
+{
+    union agx_fw_sched_context context = {.bytes = {0}};
+    context.bytes[0x00] = IN("byte_00");
+    context.bytes[0x01] = IN("byte_01");
+    context.bytes[0x04] = IN("byte_04");
+    context.bytes[0x26] = IN("byte_26");
+    agx_control_release_context_encode(image, IN("sched_context"), &context);
+}
+
+static void compute_pool(void *image, GHashTable *inputs)
+{
+    agx_compute_pool_encode(image, IN("pool_id"), IN("directory"), IN("use_count"));
+}
+
+static void compute_slot(void *image, GHashTable *inputs)
+{
+    const struct agx_compute_params params = {
+        .command = {.stream = IN("stream"),
+                    .stream_end = IN("stream_end"),
+                    .sampler_heap = IN("sampler_heap"),
+                    .sampler_count = IN("sampler_count"),
+                    .timestamp_start = IN("ts_start"),
+                    .timestamp_end = IN("ts_end")},
+        .slot = IN("slot"),
+        .record = IN("record"),
+        .lane_stamp = IN("lane_stamp"),
+        .pool = IN("pool"),
+        .stats = IN("stats"),
+        .alias = IN("alias"),
+        .scratch = IN("scratch"),
+        .serial = IN("serial"),
+        .ordinal = IN("ordinal"),
+        .context = IN("context"),
+        .event = IN("event"),
+        .wait_count = MIN(IN("waits"), AGX_COMPUTE_MAX_WAITS),
+        .waits = {{IN("wait0_stamp"), IN("wait0_value"), IN("wait0_event")},
+                  {IN("wait1_stamp"), IN("wait1_value"), IN("wait1_event")}},
+    };
+    agx_compute_encode(image, &params);
+}
+
+#define WHOLE(type) sizeof(union type), 0, sizeof(union type)
+#define SLOT_PART(field)                                                           \
+    sizeof(union agx_fw_compute_slot), offsetof(union agx_fw_compute_slot, field), \
+        sizeof_field(union agx_fw_compute_slot, field)
+
+static const struct layout {
+    const char *name;
+    void (*encode)(void *image, GHashTable *inputs);
+    size_t encoded_size;
+    size_t offset;
+    size_t size;
+} layouts[] = {
+    {"channel-slot", channel_slot, WHOLE(agx_fw_channel_slot)},
+    {"queue-record", queue_record, WHOLE(agx_fw_queue_record)},
+    {"index-block", index_block, WHOLE(agx_fw_indices)},
+    {"notifier-list", notifier_list, WHOLE(agx_fw_notifier_list)},
+    {"sched-context", sched_context, WHOLE(agx_fw_sched_context)},
+    {"wait-item", wait_item, WHOLE(agx_fw_wait_item)},
+    {"startup-item", startup_item, WHOLE(agx_fw_wait_item)},
+    {"notifier", notifier, WHOLE(agx_fw_notifier)},
+    {"control-start", control_start, WHOLE(agx_fw_control)},
+    {"control-register-pool", control_register_pool, WHOLE(agx_fw_control)},
+    {"control-release-context", control_release_context, WHOLE(agx_fw_control)},
+    {"compute-pool", compute_pool, WHOLE(agx_fw_pool)},
+    {"compute-slot", compute_slot, WHOLE(agx_fw_compute_slot)},
+    {"compute-work", compute_slot, SLOT_PART(work)},
+    {"compute-registers", compute_slot, SLOT_PART(work.registers)},
+    {"compute-microsequence", compute_slot, SLOT_PART(microseq)},
+    {"compute-entry", compute_slot, SLOT_PART(entry)},
+};
+
+GByteArray *work_image_encode(const char *layout, GHashTable *inputs)
+{
+    for (const struct layout *found = layouts; found < layouts + G_N_ELEMENTS(layouts); found++) {
+        if (strcmp(found->name, layout) == 0) {
+            GByteArray *bytes = zeroed_bytes(found->encoded_size);
+            found->encode(bytes->data, inputs);
+            g_byte_array_remove_range(bytes, 0, found->offset);
+            return g_byte_array_set_size(bytes, found->size);
+        }
+    }
+    return NULL;
+}
