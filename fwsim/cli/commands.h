@@ -7,6 +7,8 @@
 
 /* clang-format off */
 #define CLI_COMMANDS(X) \
+    X(asm, "Assemble Apple9 text into bytes") \
+    X(disasm, "Print Apple9 bytes as text") \
     /* end */
 /* clang-format on */
 

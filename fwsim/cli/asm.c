@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/commands.h"
+
+#include "cli/whole_file.h"
+#include "gpu/isa/assembler.h"
+#include "util/error.h"
+
+static bool define_symbols(GHashTable *symbols, char **definitions, GError **error)
+{
+    for (char **definition = definitions; definition && *definition; definition++) {
+        if (!isa_define(symbols, *definition, error)) {
+            g_prefix_error(error, "-D ");
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool assemble_file(const char *path, const char *output, const char *origin,
+                          char **definitions, GError **error)
+{
+    g_autoptr(GHashTable) symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct isa_source source = {.name = path, .symbols = symbols};
+    if (!define_symbols(symbols, definitions, error) ||
+        (origin && !isa_evaluate(symbols, "--origin", origin, &source.origin, error))) {
+        return false;
+    }
+    if (whole_file_would_replace(path, output)) {
+        return FAIL(error, "%s: the output would replace the input", output);
+    }
+    g_autoptr(GBytes) text = whole_file_read(path, ISA_MAX_TEXT_SIZE, error);
+    if (!text) {
+        return false;
+    }
+    source.text = g_bytes_get_data(text, &source.size);
+    g_autoptr(GBytes) program = isa_assemble(&source, error);
+    return program && whole_file_write(output, g_bytes_get_data(program, NULL),
+                                       g_bytes_get_size(program), error);
+}
+
+enum cli_status command_asm(int argc, char **argv)
+{
+    g_autofree char *output = NULL;
+    g_autofree char *origin = NULL;
+    g_auto(GStrv) definitions = NULL;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write the bytes here", "OUT"},
+        {"define", 'D', 0, G_OPTION_ARG_STRING_ARRAY, &definitions, "Define a symbol",
+         "NAME=VALUE"},
+        {"origin", 0, 0, G_OPTION_ARG_STRING, &origin, "The address of the first byte (0)",
+         "ADDRESS"},
+        {0},
+    };
+    if (!cli_parse(&argc, &argv, "FILE -o OUT",
+                   "Assembles Apple9 text into raw bytes. '-' names a standard stream.", options)) {
+        return CLI_BAD_INPUT;
+    }
+    if (argc != 2 || !output) {
+        return cli_fail(CLI_BAD_INPUT, "expected one FILE and -o OUT; see 'agxsim asm --help'");
+    }
+    g_autoptr(GError) error = NULL;
+    return assemble_file(argv[1], output, origin, definitions, &error)
+               ? CLI_OK
+               : cli_fail(CLI_BAD_INPUT, "%s", error->message);
+}

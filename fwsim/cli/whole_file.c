@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/whole_file.h"
+
+#include "util/error.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bool read_stream(FILE *stream, const char *path, size_t limit, GString *content,
+                        GError **error)
+{
+    struct stat status;
+    bool too_large = fstat(fileno(stream), &status) == 0 && (uint64_t)status.st_size > limit;
+    char block[BUFSIZ];
+    for (size_t size; !too_large && (size = fread(block, 1, sizeof(block), stream)) > 0;) {
+        g_string_append_len(content, block, (gssize)size);
+        too_large = content->len > limit;
+    }
+    if (too_large) {
+        return FAIL(error, "%s: larger than %zu MiB", path, limit >> 20);
+    }
+    return !ferror(stream) || FAIL(error, "%s: %s", path, g_strerror(errno));
+}
+
+GBytes *whole_file_read(const char *path, size_t limit, GError **error)
+{
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    if (!stream) {
+        error_set(error, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GString) content = g_string_new(NULL);
+    const bool read = read_stream(stream, path, limit, content, error);
+    if (stream != stdin) {
+        fclose(stream);
+    }
+    return read ? g_string_free_to_bytes(g_steal_pointer(&content)) : NULL;
+}
+
+bool whole_file_write(const char *path, const void *bytes, size_t size, GError **error)
+{
+    bytes = size ? bytes : "";
+    if (strcmp(path, "-") == 0) {
+        /* main() checks the stream at exit. */
+        fwrite(bytes, 1, size, stdout);
+        return true;
+    }
+    /* Renaming would replace a device, a pipe or a link itself. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        FILE *stream = fopen(path, "wbe");
+        const bool written = stream && fwrite(bytes, 1, size, stream) == size;
+        return (stream && fclose(stream) == 0 && written) ||
+               FAIL(error, "%s: %s", path, g_strerror(errno));
+    }
+    g_autofree char *target = realpath(path, NULL);
+    return g_file_set_contents(target ? target : path, bytes, (gssize)size, error);
+}
+
+bool whole_file_would_replace(const char *input, const char *output)
+{
+    struct stat a;
+    struct stat b;
+    return stat(input, &a) == 0 && stat(output, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
