@@ -7,7 +7,7 @@
 #include "gpu/workers.h"
 
 /* Limits in SIMD-group instructions; see docs/executor.md. */
-#define GPU_SLICE_INSTRUCTIONS (UINT64_C(1) << 19)
+#define GPU_SLICE_INSTRUCTIONS (UINT64_C(1) << 20)
 #define GPU_GROUP_BUDGET (UINT64_C(1) << 26) /* of one workgroup, launch program or tile */
 #define GPU_JOB_BUDGET (UINT64_C(1) << 32)
 
@@ -16,15 +16,16 @@ struct gpu {
     struct workers *workers;
     struct gpu_port *ports; /* one for each worker, attached to the job during its step */
     struct program_cache *programs;
-    struct footprint_pool *footprint_pool;
-    GPtrArray *idle_cores;
+    GPtrArray *idle_footprint_pages;
+    GAsyncQueue *idle_cores;
+    uint64_t launches;
     bool use_avx2;
 };
 
 /* Why work stopped. Tasks that run in parallel keep one each, and the job takes the earliest. */
 struct gpu_failure {
     enum gpu_job_state state; /* GPU_JOB_RUNNING while nothing has failed */
-    char message[256];
+    char message[384];
 };
 
 struct gpu_job_kind {

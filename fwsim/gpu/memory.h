@@ -77,9 +77,17 @@ static inline uint8_t *gpu_port_write(struct gpu_port *port, uint64_t address, s
     return gpu_port_access(port, address, size, GPU_WRITE);
 }
 
+/* The whole page, or NULL, for looking ahead: nothing enters the footprint. */
+const uint8_t *gpu_port_peek_page(struct gpu_port *port, uint64_t address);
+
 static inline bool gpu_within_page(uint64_t address, size_t size)
 {
     return (address & GPU_PAGE_MASK) + size <= GPU_PAGE_SIZE;
+}
+
+static inline size_t gpu_part_in_page(uint64_t address, size_t size)
+{
+    return MIN(size, GPU_PAGE_SIZE - (address & GPU_PAGE_MASK));
 }
 
 /* Copies across pages. False if any byte is unmapped: it then reads as 0, or is dropped. */

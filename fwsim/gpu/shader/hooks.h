@@ -84,7 +84,7 @@ struct shader_hooks {
 
     bool (*block_store)(const struct shader_call *call, const struct shader_block_store *store,
                         const union lanes exports[4]);
-    /* The chosen channels go to out[0], out[1] and so on, without gaps. */
+    /* The chosen channels go to out[0], out[1] and so on, without gaps. A gather fills four. */
     bool (*sample)(const struct shader_call *call, const struct shader_sample *sample,
                    const union lanes exports[8], union lanes *out);
 };

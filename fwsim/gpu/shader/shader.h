@@ -8,6 +8,7 @@
 #define SHADER_LANES 32
 #define SHADER_ALL_LANES UINT32_MAX
 #define SHADER_UNIFORMS 256
+#define SHADER_MAX_SHARED_BYTES 32768
 
 /* One register of a SIMD group. In a fragment program, lane 4q + 2y + x is pixel x, y of quad q. */
 union lanes {
@@ -40,6 +41,7 @@ struct shader_launch {
     uint32_t shared_bytes; /* as a compute launch reads the allocation */
     uint32_t frame_bytes;
     uint32_t export_words;
+    uint32_t length; /* of both programs, in instructions */
     unsigned traits; /* enum shader_trait */
     struct shader_program *program;
     uint64_t serial; /* tells a core whether it already holds these uniforms */
@@ -62,7 +64,7 @@ enum shader_status {
     SHADER_FAILED,
 };
 
-/* Cores are pooled. Take and return them on the thread that steps the job. */
+/* Cores are pooled. Any thread may take and return them. */
 struct shader_core *shader_core_take(struct gpu *gpu);
 void shader_core_return(struct gpu *gpu, struct shader_core *core);
 
