@@ -19,4 +19,6 @@
 #include <linux/types.h>
 #include <linux/unaligned.h>
 
+#include <asm/barrier.h>
+
 #endif

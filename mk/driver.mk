@@ -2,6 +2,72 @@
 #
 # The kernel module, and the host tests of its encoders. See docs/driver.md.
 
+MODULE := build/guest/agx.ko
+MODULE_SOURCES := $(sort $(wildcard driver/*.[ch] driver/fw/*.[ch]))
+MODULE_INPUTS := driver/Kbuild $(MODULE_SOURCES) $(KERNEL_READY)
+
+# $(call kbuild,SOURCE_FOLDER,OBJECT_FOLDER,ARGUMENTS)
+kbuild = mkdir -p $(2) && $(MAKE) -C $(KERNEL_BUILD) ARCH=arm64 \
+	CROSS_COMPILE=$(CROSS_COMPILE) M=$(abspath $(1)) MO=$(abspath $(2)) W=1 KCFLAGS=-Werror \
+	$(3) modules
+
+$(MODULE): $(MODULE_INPUTS)
+	$(call say,KBUILD,$@)
+	+$(Q)$(call kbuild,driver,build/driver/agx,$(if $(V),,-s))
+	$(Q)install -D -m 644 build/driver/agx/agx.ko $@
+
+PRODUCTS += $(MODULE)
+
+# Copies of the module with patches applied, for the guest tests.
+
+PATCHES := tests/data/driver-patches
+PATCHED_MODULES := build/tests/modules/changed.ko \
+	$(patsubst $(PATCHES)/%.patch,build/tests/modules/%.ko,$(wildcard $(PATCHES)/*.patch))
+
+define patched_module
+	$(call say,KBUILD,$@)
+	$(Q)rm -rf $(copy) && mkdir -p $(copy) && cp --parents driver/Kbuild $(MODULE_SOURCES) $(copy)
+	$(Q)cat $(filter %.patch,$^) | patch --quiet --force -p1 -d $(copy)
+	+$(Q)$(call kbuild,$(copy)/driver,$(copy)/objects,$(if $(V),,-s))
+	$(Q)install -D -m 644 $(copy)/objects/agx.ko $@
+endef
+build/tests/modules/%.ko: copy = build/driver/patched/$(basename $(@F))
+
+build/tests/modules/%.ko: $(PATCHES)/%.patch $(MODULE_INPUTS)
+	$(patched_module)
+
+build/tests/modules/changed.ko: $(patsubst %,$(PATCHES)/other-%.patch,pages addresses batching) \
+		$(MODULE_INPUTS)
+	$(patched_module)
+
+check-guest test: $(PATCHED_MODULES)
+
+# The kernel's own linters.
+
+.PHONY: lint-checkpatch lint-sparse
+LINTS += lint-checkpatch lint-sparse
+
+lint-checkpatch: $(patsubst %,build/lint/%.checkpatch,$(MODULE_SOURCES))
+
+build/lint/%.checkpatch: % | $(KERNEL_READY)
+	$(call say,CHECKP,$<)
+	@mkdir -p $(@D)
+	$(Q)$(KERNEL_SOURCE)/scripts/checkpatch.pl --strict --no-tree --quiet --terse --no-summary \
+		--file $<
+	@touch $@
+
+lint-sparse: build/lint/driver.sparse
+
+# Kbuild skips a checker that it finds too old, so the log must show every file.
+build/lint/driver.sparse: $(MODULE) $(SPARSE_READY)
+	$(call say,SPARSE,driver)
+	@mkdir -p $(@D)
+	+$(Q)$(call kbuild,driver,build/driver/agx,C=2 CHECK=$(SPARSE) CF=-Wsparse-error V=) \
+		>$@.log 2>&1 || { grep -v '^  CHECK ' $@.log; exit 1; }
+	$(Q)for file in $(patsubst driver/%,%,$(filter %.c,$(MODULE_SOURCES))); do \
+		grep -q "^  CHECK .*$$file" $@.log || { echo "sparse skipped $$file"; exit 1; }; done
+	@mv $@.log $@
+
 # The encoders on the host. Nothing of libfwsim is linked in.
 
 ENCODER_SOURCES := $(sort $(wildcard driver/fw/*.c tests/driver/lib/*.c))

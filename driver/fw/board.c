@@ -52,7 +52,8 @@ static int check_range(struct agx_properties *props, const char *kind, const cha
 	const u64 limit = BIT_ULL(AGX_ADDRESS_BITS);
 
 	if (!range.base || ((range.base | range.size) & AGX_PAGE_OFFSET_MASK))
-		return agx_properties_refuse(props, "%s %s (%#llx, %#llx bytes) is null or not 16 KiB aligned",
+		return agx_properties_refuse(props,
+					     "%s %s (%#llx, %#llx bytes) is null or not 16 KiB aligned",
 					     kind, name, range.base, range.size);
 	if (range.size < least_size)
 		return agx_properties_refuse(props, "%s %s has %#llx bytes, fewer than %#llx",
@@ -69,14 +70,13 @@ static int check_ranges(const struct agx_board *board, struct agx_properties *pr
 		  check_range(props, "reg", "sgx", board->sgx, agx_windows_sgx_size());
 
 	for (int i = 0; !err && i < AGX_REGION_COUNT; i++) {
-		struct agx_range a = board->regions[i];
+		struct agx_range region = board->regions[i];
 
-		err = check_range(props, "memory region", agx_region_names[i], a, AGX_PAGE_SIZE);
+		err = check_range(props, "memory region", agx_region_names[i], region,
+				  AGX_PAGE_SIZE);
 		for (int j = 0; !err && j < i; j++) {
-			struct agx_range b = board->regions[j];
-
-			if (a.base < b.base + b.size && b.base < a.base + a.size)
-				err = agx_properties_refuse(props, "memory regions %s and %s overlap",
+			if (agx_ranges_overlap(region, board->regions[j]))
+				err = agx_properties_refuse(props, "regions %s and %s overlap",
 							    agx_region_names[j],
 							    agx_region_names[i]);
 		}

@@ -25,6 +25,11 @@ struct agx_range {
 	u64 size;
 };
 
+static inline bool agx_ranges_overlap(struct agx_range a, struct agx_range b)
+{
+	return a.base < b.base + b.size && b.base < a.base + a.size;
+}
+
 /* Each has one value per performance state; state 0 is off. */
 struct agx_ladders {
 	/* The fastest and the slowest of the hardware's rows that share the state's voltage. */

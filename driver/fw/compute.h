@@ -18,7 +18,7 @@ union agx_fw_compute_scratch {
 	AGX_AT(0x20000, u8 status[0x4000]);	/* zero for each Work */
 };
 
-AGX_CHECK_SIZE(agx_fw_compute_scratch);
+AGX_CHECK_SIZE(union agx_fw_compute_scratch);
 
 union agx_fw_compute_work {
 	AGX_SIZE(0x8c0);
@@ -61,7 +61,7 @@ union agx_fw_compute_work {
 	AGX_AT(0x8ac, u32 flag);		/* firmware's */
 };
 
-AGX_CHECK_SIZE(agx_fw_compute_work);
+AGX_CHECK_SIZE(union agx_fw_compute_work);
 
 union agx_fw_op_start_compute {
 	AGX_SIZE(0x1bc);
@@ -82,7 +82,7 @@ union agx_fw_op_start_compute {
 	AGX_AT(0x1b8, u32 event);
 };
 
-AGX_CHECK_SIZE(agx_fw_op_start_compute);
+AGX_CHECK_SIZE(union agx_fw_op_start_compute);
 
 union agx_fw_op_finish_compute {
 	AGX_SIZE(0x7c);
@@ -100,7 +100,7 @@ union agx_fw_op_finish_compute {
 	AGX_AT(0x71, u64 preemption_times);
 };
 
-AGX_CHECK_SIZE(agx_fw_op_finish_compute);
+AGX_CHECK_SIZE(union agx_fw_op_finish_compute);
 
 union agx_fw_compute_microseq {
 	AGX_SIZE(0x300);
@@ -112,7 +112,7 @@ union agx_fw_compute_microseq {
 	AGX_AT(0x2d4, u32 end);
 };
 
-AGX_CHECK_SIZE(agx_fw_compute_microseq);
+AGX_CHECK_SIZE(union agx_fw_compute_microseq);
 
 /* The engine starts here, flushes its caches and jumps to the client's stream. */
 struct agx_fw_compute_entry {
@@ -126,7 +126,7 @@ union agx_fw_compute_save_area {
 	AGX_AT(0x1480, u64 words[4]);
 };
 
-AGX_CHECK_SIZE(agx_fw_compute_save_area);
+AGX_CHECK_SIZE(union agx_fw_compute_save_area);
 
 /*
  * All of one Work. The firmware caches the first page, which the GPU reaches
@@ -147,7 +147,7 @@ union agx_fw_compute_slot {
 	AGX_AT(0x4040, struct agx_fw_time_pair user_destinations);
 };
 
-AGX_CHECK_SIZE(agx_fw_compute_slot);
+AGX_CHECK_SIZE(union agx_fw_compute_slot);
 
 /* What user space asks for. The timestamps are firmware addresses, or 0. */
 struct agx_compute_command {

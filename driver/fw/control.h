@@ -18,7 +18,7 @@ union agx_fw_pool_registration {
 	AGX_AT(0x18, u32 table_length);
 };
 
-AGX_CHECK_SIZE(agx_fw_pool_registration);
+AGX_CHECK_SIZE(union agx_fw_pool_registration);
 
 union agx_fw_control_register_pool {
 	AGX_SIZE(0x40);
@@ -28,7 +28,7 @@ union agx_fw_control_register_pool {
 	AGX_AT(0x34, u32 unk_34);
 };
 
-AGX_CHECK_SIZE(agx_fw_control_register_pool);
+AGX_CHECK_SIZE(union agx_fw_control_register_pool);
 
 /* Repeats the bytes that the firmware keeps in the scheduling context. */
 union agx_fw_control_release_context {
@@ -39,7 +39,7 @@ union agx_fw_control_release_context {
 	AGX_AT(0x0c, u64 sched_context);
 };
 
-AGX_CHECK_SIZE(agx_fw_control_release_context);
+AGX_CHECK_SIZE(union agx_fw_control_release_context);
 
 /* A record of the control ring. */
 union agx_fw_control {
@@ -49,7 +49,7 @@ union agx_fw_control {
 	union agx_fw_control_release_context release_context;
 };
 
-AGX_CHECK_SIZE(agx_fw_control);
+AGX_CHECK_SIZE(union agx_fw_control);
 
 enum agx_event_type {
 	AGX_EVENT_FAULT = 0,
@@ -65,7 +65,7 @@ union agx_fw_event_pool_registered {
 	AGX_AT(0x0c, union agx_fw_pool_registration what);
 };
 
-AGX_CHECK_SIZE(agx_fw_event_pool_registered);
+AGX_CHECK_SIZE(union agx_fw_event_pool_registered);
 
 /* A record of the event ring. Bytes that its type does not use can hold anything. */
 union agx_fw_event {
@@ -75,7 +75,7 @@ union agx_fw_event {
 	union agx_fw_event_pool_registered pool_registered;
 };
 
-AGX_CHECK_SIZE(agx_fw_event);
+AGX_CHECK_SIZE(union agx_fw_event);
 
 void agx_control_start_encode(union agx_fw_control *record);
 void agx_control_register_pool_encode(union agx_fw_control *record, u64 pool, u64 table,

@@ -16,14 +16,14 @@ union agx_fw_handoff {
 	AGX_AT(0x640, u64 unk_640);
 };
 
-AGX_CHECK_SIZE(agx_fw_handoff);
+AGX_CHECK_SIZE(union agx_fw_handoff);
 
 union agx_fw_resume_record {
 	AGX_SIZE(0x40);
 	AGX_AT(0x00, u64 unk_00);
 };
 
-AGX_CHECK_SIZE(agx_fw_resume_record);
+AGX_CHECK_SIZE(union agx_fw_resume_record);
 
 static void encode_handoff(void *image, const struct agx_board *board)
 {
@@ -69,6 +69,8 @@ static void open_status_b(void *image, const struct agx_board *board)
 
 	status->flush.cursors = AGX_VA_FLUSH_CURSORS;
 	status->flush.ring = AGX_VA_FLUSH_RING;
+	/* The firmware is running, and may act on the request at once. */
+	wmb();
 	status->scheduler_request = 1;
 }
 

@@ -26,7 +26,7 @@ union agx_fw_table_level {
 	AGX_AT(0x18, u64 index_mask);
 };
 
-AGX_CHECK_SIZE(agx_fw_table_level);
+AGX_CHECK_SIZE(union agx_fw_table_level);
 
 /* The object that the init message names. */
 union agx_fw_root {
@@ -46,7 +46,7 @@ union agx_fw_root {
 	AGX_AT(0xc0, u64 dynamic);
 };
 
-AGX_CHECK_SIZE(agx_fw_root);
+AGX_CHECK_SIZE(union agx_fw_root);
 
 #define AGX_VOLTAGE_COLUMNS	16
 
@@ -58,7 +58,7 @@ union agx_fw_state_table {
 	AGX_AT(0x444, u32 sram_mv[AGX_MAX_STATES][AGX_VOLTAGE_COLUMNS]);
 };
 
-AGX_CHECK_SIZE(agx_fw_state_table);
+AGX_CHECK_SIZE(union agx_fw_state_table);
 
 union agx_fw_hardware {
 	AGX_SIZE(0x2658);
@@ -89,7 +89,7 @@ union agx_fw_hardware {
 	AGX_AT(0x2604, u32 unk_2604);
 };
 
-AGX_CHECK_SIZE(agx_fw_hardware);
+AGX_CHECK_SIZE(union agx_fw_hardware);
 
 struct agx_fw_channel_pointers {
 	u64 consumer_a;
@@ -132,7 +132,7 @@ union agx_fw_config {
 	AGX_AT(0x469, u64 power);
 };
 
-AGX_CHECK_SIZE(agx_fw_config);
+AGX_CHECK_SIZE(union agx_fw_config);
 
 /* The init objects that the firmware may cache, packed together. */
 union agx_fw_bundle {
@@ -149,7 +149,7 @@ union agx_fw_bundle {
 	AGX_AT(0x1df00, union agx_fw_control control[AGX_CHANNEL_SLOTS]);
 };
 
-AGX_CHECK_SIZE(agx_fw_bundle);
+AGX_CHECK_SIZE(union agx_fw_bundle);
 
 #define AGX_BUNDLE_VA(field)	AGX_FIELD_VA(AGX_VA_BUNDLE, agx_fw_bundle, field)
 
@@ -178,7 +178,7 @@ union agx_fw_region_c {
 	AGX_AT(0xe2c, u32 unk_e2c);
 };
 
-AGX_CHECK_SIZE(agx_fw_region_c);
+AGX_CHECK_SIZE(union agx_fw_region_c);
 
 union agx_fw_status_a {
 	AGX_SIZE(0x20);
@@ -189,7 +189,7 @@ union agx_fw_status_a {
 	AGX_AT(0x1c, u32 opened);		/* firmware's */
 };
 
-AGX_CHECK_SIZE(agx_fw_status_a);
+AGX_CHECK_SIZE(union agx_fw_status_a);
 
 union agx_fw_status_b {
 	AGX_SIZE(0xeaf0);
@@ -198,7 +198,7 @@ union agx_fw_status_b {
 	AGX_AT(0x4fd4, u32 scheduler_request);
 };
 
-AGX_CHECK_SIZE(agx_fw_status_b);
+AGX_CHECK_SIZE(union agx_fw_status_b);
 
 /* Of a ring from the firmware to the host. */
 union agx_fw_report_cursors {
@@ -207,7 +207,7 @@ union agx_fw_report_cursors {
 	AGX_AT(0x20, u32 write);		/* firmware's */
 };
 
-AGX_CHECK_SIZE(agx_fw_report_cursors);
+AGX_CHECK_SIZE(union agx_fw_report_cursors);
 
 /* What the firmware writes for the host to see, packed together and uncached. */
 union agx_fw_status {
@@ -228,7 +228,7 @@ union agx_fw_status {
 	AGX_AT(0xc34c0, u32 temperature);
 };
 
-AGX_CHECK_SIZE(agx_fw_status);
+AGX_CHECK_SIZE(union agx_fw_status);
 
 #define AGX_STATUS_VA(field)	AGX_FIELD_VA(AGX_VA_STATUS, agx_fw_status, field)
 

@@ -12,15 +12,14 @@
  *		AGX_SIZE(0x20);
  *		AGX_AT(0x04, u64 pointer);
  *	};
- *	AGX_CHECK_SIZE(agx_fw_example);
+ *	AGX_CHECK_SIZE(union agx_fw_example);
  *
  * Bytes that no field claims are zero. A field named unk_* holds what the
  * proven driver writes there; its meaning is not known.
  */
 #define AGX_SIZE(size)		u8 bytes[size]
 #define AGX_AT(offset, field)	struct { u8 pad_##offset[offset]; field; } __packed
-#define AGX_CHECK_SIZE(name) \
-	static_assert(sizeof(union name) == sizeof_field(union name, bytes))
+#define AGX_CHECK_SIZE(type)	static_assert(sizeof(type) == sizeof_field(type, bytes))
 
 /* The address of @field in the union @name that lies at @base. */
 #define AGX_FIELD_VA(base, name, field)	((base) + offsetof(union name, field))

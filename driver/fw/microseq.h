@@ -27,7 +27,7 @@ union agx_fw_op_timestamp {
 	AGX_AT(0x44, u32 work_id);
 };
 
-AGX_CHECK_SIZE(agx_fw_op_timestamp);
+AGX_CHECK_SIZE(union agx_fw_op_timestamp);
 
 /* One for the start of a Work, and one for its end. */
 struct agx_fw_time_pair {

@@ -12,6 +12,8 @@
 #define AGX_POOL_BLOCK_SIZE	0x200000ULL
 #define AGX_POOL_BLOCK_STRIDE	0x208000ULL
 #define AGX_POOL_BLOCK_PAGES	(AGX_POOL_BLOCK_SIZE / AGX_POOL_PAGE_SIZE)
+/* From the start of the first of @blocks to the end of the last. */
+#define AGX_POOL_SPAN(blocks)	(((blocks) - 1) * AGX_POOL_BLOCK_STRIDE + AGX_POOL_BLOCK_SIZE)
 /* Units of a block table per block. */
 #define AGX_POOL_TABLE_STEP	8
 
@@ -46,7 +48,7 @@ union agx_fw_pool {
 	AGX_AT(0x4c, u64 use_count);
 };
 
-AGX_CHECK_SIZE(agx_fw_pool);
+AGX_CHECK_SIZE(union agx_fw_pool);
 
 /* These take zeroed memory. */
 void agx_opening_pool_encode(union agx_fw_pool *pool);

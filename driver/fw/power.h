@@ -40,7 +40,7 @@ union agx_fw_controller {
 	AGX_AT(0x80, u32 state);
 };
 
-AGX_CHECK_SIZE(agx_fw_controller);
+AGX_CHECK_SIZE(union agx_fw_controller);
 
 union agx_fw_state_limits {
 	AGX_SIZE(0x28);
@@ -51,7 +51,7 @@ union agx_fw_state_limits {
 	AGX_AT(0x24, u32 lowest);
 };
 
-AGX_CHECK_SIZE(agx_fw_state_limits);
+AGX_CHECK_SIZE(union agx_fw_state_limits);
 
 union agx_fw_power {
 	AGX_SIZE(0x6578);
@@ -126,7 +126,7 @@ union agx_fw_power {
 	AGX_AT(0x63d4, u32 seed);
 };
 
-AGX_CHECK_SIZE(agx_fw_power);
+AGX_CHECK_SIZE(union agx_fw_power);
 
 u32 agx_power_state_scale(void);
 void agx_power_encode(union agx_fw_power *power, const struct agx_board *board, u64 temperature);

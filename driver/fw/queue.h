@@ -41,7 +41,7 @@ union agx_fw_channel_slot {
 	AGX_AT(0x17, u8 first);
 };
 
-AGX_CHECK_SIZE(agx_fw_channel_slot);
+AGX_CHECK_SIZE(union agx_fw_channel_slot);
 
 union agx_fw_queue_record {
 	AGX_SIZE(0xb0);
@@ -60,7 +60,7 @@ union agx_fw_queue_record {
 	AGX_AT(0xa4, u64 sched_context);
 };
 
-AGX_CHECK_SIZE(agx_fw_queue_record);
+AGX_CHECK_SIZE(union agx_fw_queue_record);
 
 union agx_fw_indices {
 	AGX_SIZE(0x60);
@@ -70,14 +70,14 @@ union agx_fw_indices {
 	AGX_AT(0x50, u32 entries);
 };
 
-AGX_CHECK_SIZE(agx_fw_indices);
+AGX_CHECK_SIZE(union agx_fw_indices);
 
 union agx_fw_notifier_list {
 	AGX_SIZE(0x18);
 	AGX_AT(0x08, u64 tail);			/* firmware's */
 };
 
-AGX_CHECK_SIZE(agx_fw_notifier_list);
+AGX_CHECK_SIZE(union agx_fw_notifier_list);
 
 union agx_fw_sched_context {
 	AGX_SIZE(0x40);
@@ -88,7 +88,7 @@ union agx_fw_sched_context {
 	AGX_AT(0x33, u8 unk_33);
 };
 
-AGX_CHECK_SIZE(agx_fw_sched_context);
+AGX_CHECK_SIZE(union agx_fw_sched_context);
 
 /* The firmware caches the first page only. Lane 0 holds what the lanes share. */
 union agx_fw_lane {
@@ -101,7 +101,7 @@ union agx_fw_lane {
 	AGX_AT(0x8000, u64 items[AGX_LANE_ITEMS]);
 };
 
-AGX_CHECK_SIZE(agx_fw_lane);
+AGX_CHECK_SIZE(union agx_fw_lane);
 
 enum agx_wait_strength {
 	/* The awaited Work has ended. */
@@ -123,7 +123,7 @@ union agx_fw_wait_item {
 	AGX_AT(0x30, u32 strength);
 };
 
-AGX_CHECK_SIZE(agx_fw_wait_item);
+AGX_CHECK_SIZE(union agx_fw_wait_item);
 
 /* Counts finished Works, and has them announced when the count reaches a target. */
 union agx_fw_notifier {
@@ -136,7 +136,7 @@ union agx_fw_notifier {
 	AGX_AT(0x94, u32 linked);		/* firmware's */
 };
 
-AGX_CHECK_SIZE(agx_fw_notifier);
+AGX_CHECK_SIZE(union agx_fw_notifier);
 
 /* "This lane has items up to write_index." */
 struct agx_announcement {

@@ -19,7 +19,7 @@ union agx_fw_window {
 	AGX_AT(0x20, u32 flags);
 };
 
-AGX_CHECK_SIZE(agx_fw_window);
+AGX_CHECK_SIZE(union agx_fw_window);
 
 u64 agx_windows_sgx_size(void);
 void agx_windows_encode(union agx_fw_window *slots, const struct agx_board *board);

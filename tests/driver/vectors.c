@@ -23,7 +23,7 @@ static void vector_clear(struct vector *vector)
     g_free(vector->name);
     g_clear_pointer(&vector->header, g_hash_table_unref);
     g_clear_pointer(&vector->inputs, g_hash_table_unref);
-    g_clear_pointer(&vector->bytes, g_byte_array_unref);
+    g_byte_array_unref(vector->bytes);
 }
 
 static const char *header(const struct vector *vector, const char *key)
@@ -54,13 +54,14 @@ static bool read_line(struct vector *vector, GString *inputs, char *line)
     *colon = '\0';
     const char *value = g_strstrip(colon + 1);
     if (line[0] != '#') {
-        return vector->bytes && read_bytes(vector->bytes, line, value);
+        return read_bytes(vector->bytes, line, value);
     }
 
     const char *key = g_strstrip(line + 1);
     if (g_str_equal(key, "input")) {
         g_string_append_printf(inputs, "%s\n", value);
-    } else if (g_str_equal(key, "size") && !vector->bytes) {
+    } else if (g_str_equal(key, "size")) {
+        g_byte_array_unref(vector->bytes);
         vector->bytes = zeroed_bytes(MIN(g_ascii_strtoull(value, NULL, 0), LARGEST_IMAGE));
     } else {
         g_hash_table_insert(vector->header, g_strdup(key), g_strdup(value));
@@ -74,6 +75,7 @@ static char *vector_read(struct vector *vector, const char *path)
     vector->name = g_path_get_basename(path);
     vector->name[strcspn(vector->name, ".")] = '\0';
     vector->header = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    vector->bytes = g_byte_array_new();
 
     g_autofree char *text = NULL;
     g_autoptr(GError) error = NULL;
@@ -89,7 +91,7 @@ static char *vector_read(struct vector *vector, const char *path)
         }
     }
     vector->inputs = inputs_parse(inputs->str);
-    return vector->bytes ? NULL : g_strdup_printf("%s: no size", path);
+    return vector->bytes->len ? NULL : g_strdup_printf("%s: no size", path);
 }
 
 static bool describes(const struct vector *vector, const char *words)

@@ -24,5 +24,7 @@ uint64_t inputs_number(GHashTable *inputs, const char *name)
 
 GByteArray *zeroed_bytes(size_t size)
 {
-    return g_byte_array_new_take(g_malloc0(size), size);
+    GByteArray *bytes = g_byte_array_set_size(g_byte_array_sized_new(size + 1), size);
+    memset(bytes->data, 0, size);
+    return bytes;
 }

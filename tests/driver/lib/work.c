@@ -114,7 +114,7 @@ static void compute_slot(void *image, GHashTable *inputs)
     agx_compute_encode(image, &params);
 }
 
-#define WHOLE(type) sizeof(union type), 0, sizeof(union type)
+#define WHOLE(type) sizeof(type), 0, sizeof(type)
 #define SLOT_PART(field)                                                           \
     sizeof(union agx_fw_compute_slot), offsetof(union agx_fw_compute_slot, field), \
         sizeof_field(union agx_fw_compute_slot, field)
@@ -126,19 +126,19 @@ static const struct layout {
     size_t offset;
     size_t size;
 } layouts[] = {
-    {"channel-slot", channel_slot, WHOLE(agx_fw_channel_slot)},
-    {"queue-record", queue_record, WHOLE(agx_fw_queue_record)},
-    {"index-block", index_block, WHOLE(agx_fw_indices)},
-    {"notifier-list", notifier_list, WHOLE(agx_fw_notifier_list)},
-    {"sched-context", sched_context, WHOLE(agx_fw_sched_context)},
-    {"wait-item", wait_item, WHOLE(agx_fw_wait_item)},
-    {"startup-item", startup_item, WHOLE(agx_fw_wait_item)},
-    {"notifier", notifier, WHOLE(agx_fw_notifier)},
-    {"control-start", control_start, WHOLE(agx_fw_control)},
-    {"control-register-pool", control_register_pool, WHOLE(agx_fw_control)},
-    {"control-release-context", control_release_context, WHOLE(agx_fw_control)},
-    {"compute-pool", compute_pool, WHOLE(agx_fw_pool)},
-    {"compute-slot", compute_slot, WHOLE(agx_fw_compute_slot)},
+    {"channel-slot", channel_slot, WHOLE(union agx_fw_channel_slot)},
+    {"queue-record", queue_record, WHOLE(union agx_fw_queue_record)},
+    {"index-block", index_block, WHOLE(union agx_fw_indices)},
+    {"notifier-list", notifier_list, WHOLE(union agx_fw_notifier_list)},
+    {"sched-context", sched_context, WHOLE(union agx_fw_sched_context)},
+    {"wait-item", wait_item, WHOLE(union agx_fw_wait_item)},
+    {"startup-item", startup_item, WHOLE(union agx_fw_wait_item)},
+    {"notifier", notifier, WHOLE(union agx_fw_notifier)},
+    {"control-start", control_start, WHOLE(union agx_fw_control)},
+    {"control-register-pool", control_register_pool, WHOLE(union agx_fw_control)},
+    {"control-release-context", control_release_context, WHOLE(union agx_fw_control)},
+    {"compute-pool", compute_pool, WHOLE(union agx_fw_pool)},
+    {"compute-slot", compute_slot, WHOLE(union agx_fw_compute_slot)},
     {"compute-work", compute_slot, SLOT_PART(work)},
     {"compute-registers", compute_slot, SLOT_PART(work.registers)},
     {"compute-microsequence", compute_slot, SLOT_PART(microseq)},

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef AGX_JOB_H
+#define AGX_JOB_H
+
+#include <drm/gpu_scheduler.h>
+
+#include "fw/compute.h"
+
+struct agx_queue;
+struct agx_syncs;
+struct agx_timestamp_object;
+
+/**
+ * struct agx_command - One checked command of a submit
+ * @compute: What the firmware is told
+ * @timestamps: The objects behind its two timestamps, or NULL
+ * @cdm_barrier: It waits for earlier submits' compute commands and this many of
+ *	its own submit's; or for none, with DRM_ASAHI_BARRIER_NONE
+ */
+struct agx_command {
+	struct agx_compute_command compute;
+	struct agx_timestamp_object *timestamps[2];
+	u16 cdm_barrier;
+};
+
+/**
+ * struct agx_job - One submit
+ * @base: For the scheduler
+ * @queue: Its queue
+ * @done: Signalled when its commands have retired
+ * @own_input: The latest of its input fences that its own queue signals. The
+ *	scheduler takes those for granted, but lanes do not finish in order.
+ * @link: In one of the queue's lists
+ * @published: Commands given to the firmware
+ * @retired: Commands that it has finished
+ * @count: Commands in all
+ * @commands: Them
+ */
+struct agx_job {
+	struct drm_sched_job base;
+	struct agx_queue *queue;
+	struct dma_fence *done;
+	struct dma_fence *own_input;
+	struct list_head link;
+	u32 published;
+	u32 retired;
+	u32 count;
+	struct agx_command commands[] __counted_by(count);
+};
+
+extern const struct drm_sched_backend_ops agx_job_ops;
+
+struct agx_job *agx_job_create(struct agx_queue *queue, u32 count, u64 client_id);
+int agx_job_add_input(struct agx_job *job, struct dma_fence *fence);
+int agx_job_push(struct agx_job *job, struct agx_syncs *syncs);
+void agx_job_signal(struct agx_job *job, int error);
+void agx_job_free(struct agx_job *job);
+
+#endif
