@@ -9,6 +9,7 @@
 #define CLI_COMMANDS(X) \
     X(asm, "Assemble Apple9 text into bytes") \
     X(disasm, "Print Apple9 bytes as text") \
+    X(info, "Check a trace and summarise it") \
     /* end */
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 #ifndef FWSIM_UTIL_BYTES_H
 #define FWSIM_UTIL_BYTES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -20,6 +21,11 @@ static inline uint64_t load_le(const void *bytes, size_t size)
 static inline void store_le(void *bytes, size_t size, uint64_t value)
 {
     memcpy(bytes, &value, size);
+}
+
+static inline bool bytes_are_zero(const uint8_t *bytes, size_t size)
+{
+    return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
 #define BIT(n) (UINT64_C(1) << (n))

@@ -1,0 +1,229 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The firmware's structures as data. The model names a structure and a field; each chip's table
+ * says where the field is, who writes it and what it points to.
+ */
+#ifndef FWSIM_ABI_ABI_H
+#define FWSIM_ABI_ABI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum abi_type {
+    ABI_NONE,
+    ABI_U32,
+    ABI_U64,
+
+    ABI_ROOT,
+    ABI_REGION_A,
+    ABI_REGION_C,
+    ABI_STATUS_A,
+    ABI_STATUS_B,
+    ABI_POWER_STATE,
+    ABI_DYNAMIC,
+    ABI_MAIN_CONFIG,
+    ABI_HARDWARE_DATA,
+    ABI_POWER_CONFIG,
+    ABI_POWER_EXTRA,
+    ABI_TIMER_RECORD,
+    ABI_TILER_ACTIVITY,
+    ABI_FRAGMENT_ACTIVITY,
+    ABI_COMPUTE_ACTIVITY,
+    ABI_RECOVERY_ACTIVITY,
+    ABI_TILER_TABLE,
+    ABI_POOL_TABLE,
+
+    ABI_WORK_CHANNEL,
+    ABI_WORK_RING,
+    ABI_CHANNEL_SLOT,
+    ABI_CONTROL_CHANNEL,
+    ABI_CONTROL_RING,
+    ABI_CONTROL_RECORD,
+    ABI_REGISTER_POOL,
+    ABI_RELEASE_CONTEXT,
+
+    ABI_EVENT_CURSORS,
+    ABI_EVENT_RING,
+    ABI_EVENT,
+    ABI_COMPLETION_EVENT,
+    ABI_POOL_EVENT,
+    ABI_LOG_CURSORS,
+    ABI_LOG_RING,
+    ABI_LOG_TEXT,
+    ABI_TRACE_CURSORS,
+    ABI_TRACE_RING,
+    ABI_STATS_CURSORS,
+    ABI_STATS_RING,
+
+    ABI_QUEUE_RECORD,
+    ABI_QUEUE_AREA,
+    ABI_INDEX_BLOCK,
+    ABI_NOTIFIER_LIST,
+    ABI_SCHED_CONTEXT,
+    ABI_NOTIFIER,
+    ABI_POOL,
+    ABI_ITEM,
+    ABI_WAIT_ITEM,
+    ABI_HEAP_ITEM,
+    ABI_TILER_WORK,
+    ABI_FRAGMENT_WORK,
+    ABI_COMPUTE_WORK,
+    ABI_REGISTER_ENTRY,
+
+    ABI_OP,
+    ABI_OP_START_TILER,
+    ABI_OP_START_FRAGMENT,
+    ABI_OP_START_COMPUTE,
+    ABI_OP_TIMESTAMP,
+    ABI_OP_FINISH_TILER,
+    ABI_OP_FINISH_FRAGMENT,
+    ABI_OP_FINISH_COMPUTE,
+    ABI_TIMESTAMP_PAIR,
+
+    ABI_TYPE_COUNT
+};
+
+/* One name can stand in several structures, at different offsets. */
+enum abi_field_id {
+    F_VALUE,
+    F_TYPE,
+    F_ENTRIES,
+    F_READ_CURSOR,
+    F_DONE_CURSOR,
+    F_WRITE_CURSOR,
+    F_RING,
+    F_RING_LENGTH,
+
+    F_CONTEXT,
+    F_NOTIFIER,
+    F_MICROSEQUENCE,
+    F_MICROSEQUENCE_SIZE,
+    F_HOST_STAMP,
+    F_LANE_STAMP,
+    F_STAMP_VALUE,
+    F_EVENT_NUMBER,
+    F_STRENGTH,
+    F_REGISTERS,
+    F_REGISTER_COUNT,
+    F_REGISTER_NUMBER,
+    F_STREAM_LAST_WORD,
+    F_SAMPLER_HEAP,
+    F_SAMPLER_COUNT,
+    F_INTERNAL_TIME,
+    F_USER_TIMES,
+    F_START,
+    F_END,
+    F_TARGET,
+    F_FINISHED,
+    F_LINKED,
+    F_EVENT_BITS,
+
+    F_POOL,
+    F_USE_COUNT,
+    F_BLOCK_TABLE,
+    F_BLOCK_TABLE_COPY,
+    F_BLOCK_TABLE_LENGTH,
+
+    F_QUEUE_RECORD,
+    F_FIRST_USE,
+    F_INDEX_BLOCK,
+    F_NOTIFIER_LIST,
+    F_QUEUE_AREA,
+    F_SCHED_CONTEXT,
+    F_TABLE_INDEX_0,
+    F_TABLE_INDEX_1,
+    F_CONTEXT_BYTE_4,
+    F_CONTEXT_BYTE_38,
+
+    F_VERSION,
+    F_REGION_A,
+    F_REGION_C,
+    F_STATUS_A,
+    F_STATUS_B,
+    F_POWER_STATE,
+    F_DYNAMIC,
+    F_MAIN_CONFIG,
+    F_HARDWARE_DATA,
+    F_TIMER_RECORD,
+    F_TIMER_RECORD_COPY,
+    F_POWER_REQUESTS,
+    F_WORK_CHANNELS,
+    F_CONTROL_CHANNEL,
+    F_EVENT_CURSORS,
+    F_EVENT_RING,
+    F_LOG_CURSORS,
+    F_LOG_RING,
+    F_LOG_TEXT,
+    F_TRACE_CURSORS,
+    F_TRACE_RING,
+    F_STATS_CURSORS,
+    F_STATS_RING,
+    F_TILER_ACTIVITY,
+    F_FRAGMENT_ACTIVITY,
+    F_COMPUTE_ACTIVITY,
+    F_RECOVERY_ACTIVITY,
+    F_TILER_TABLE,
+    F_POOL_TABLE,
+    F_POWER_CONFIG,
+    F_POWER_EXTRA,
+    F_TEMPERATURE,
+    F_TIMESTAMP_WINDOW,
+    F_ACCOUNTING,
+    F_ACCOUNTING_STORAGE,
+    F_FAULT_CONTROL,
+    F_STARTED,
+    F_READY,
+    F_OPENED,
+    F_SCHEDULER_REQUEST,
+};
+
+enum abi_kind {
+    ABI_ABSENT,
+    ABI_INTEGER,
+    ABI_POINTER,          /* a firmware address */
+    ABI_OPTIONAL_POINTER, /* null in some driver that works */
+    ABI_GPU_POINTER,
+    ABI_STRUCTS, /* `count` of `target`, in place */
+    ABI_ENTRIES, /* the same, but each is valid only once a cursor has passed it */
+};
+
+enum abi_owner {
+    ABI_HOST,
+    ABI_FIRMWARE, /* the host only gives the starting value */
+    ABI_BOTH,
+};
+
+struct abi_field {
+    const char *name;
+    uint32_t offset;
+    uint16_t count;
+    uint8_t size; /* of an integer or pointer */
+    enum abi_kind kind;
+    enum abi_owner owner;
+    enum abi_type target;
+};
+
+struct abi_struct {
+    const char *name;               /* stored in traces */
+    const struct abi_field *fields; /* indexed by enum abi_field_id */
+    uint32_t field_count;
+    uint32_t size;
+};
+
+/* A structure in firmware memory. */
+struct abi_object {
+    enum abi_type type;
+    uint64_t address;
+};
+
+/* `structs` has ABI_TYPE_COUNT rows. The field must exist. */
+const struct abi_field *abi_field(const struct abi_struct *structs, enum abi_type type,
+                                  enum abi_field_id id);
+
+/* ABI_NONE if there is no such structure. */
+enum abi_type abi_type_named(const struct abi_struct *structs, const char *name);
+
+bool abi_byte_is_described(const struct abi_struct *structs, enum abi_type type, uint64_t offset);
+
+#endif

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "abi/chip.h"
+
+#include "util/bytes.h"
+
+#define VERSION_REVISION BITS(15, 8)
+
+const struct chip *chip_find(uint64_t id)
+{
+    return id == m4_chip.id ? &m4_chip : NULL;
+}
+
+const struct opcode *opcode_find(const struct opcode_table *table, uint64_t word)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        if (table->rows[i].word == word) {
+            return &table->rows[i];
+        }
+    }
+    return NULL;
+}
+
+struct identity chip_identity(const struct chip *chip, const struct fwsim_board *board)
+{
+    struct identity identity = chip->identity;
+    identity.registers[IDENTITY_VERSION] |= bits_put(VERSION_REVISION, board->chip_revision);
+    identity.registers[IDENTITY_CORE_MASK] = board->core_mask;
+    return identity;
+}
+
+const char *engine_name(enum engine engine)
+{
+    static const char *const names[ENGINE_COUNT] = {"tiler", "fragment", "compute"};
+    return names[engine];
+}
+
+const char *region_name(enum fwsim_region region)
+{
+    static const char *const names[FWSIM_REGION_COUNT] = {"ttbs", "pagetables", "l2", "handoff",
+                                                          "firmware"};
+    return names[region];
+}

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Everything that the model knows about one chip and its firmware build. */
+#ifndef FWSIM_ABI_CHIP_H
+#define FWSIM_ABI_CHIP_H
+
+#include "abi/abi.h"
+#include "fwsim.h"
+
+enum engine {
+    ENGINE_TILER,
+    ENGINE_FRAGMENT,
+    ENGINE_COMPUTE,
+    ENGINE_COUNT,
+};
+
+enum identity_register {
+    IDENTITY_VERSION,
+    IDENTITY_COUNTS,
+    IDENTITY_MORE_COUNTS,
+    IDENTITY_CLUSTERS,
+    IDENTITY_CORE_MASK,
+    IDENTITY_REGISTER_COUNT,
+};
+
+/* What a GPU and its firmware say about themselves. A replay takes these from its recording. */
+struct identity {
+    uint32_t registers[IDENTITY_REGISTER_COUNT];
+    uint16_t lowest_rtkit_version;
+    uint16_t highest_rtkit_version;
+    uint32_t endpoints[8];        /* a bit each */
+    uint64_t crash_buffer_offset; /* in the firmware region */
+    uint64_t crash_buffer_size;
+};
+
+/* Offsets in the SGX block. */
+struct sgx_registers {
+    uint32_t identity[IDENTITY_REGISTER_COUNT];
+    uint32_t performance_state;
+    uint32_t bus_bridges[2];
+    uint32_t start_setting;
+    uint32_t host_cursors; /* a page of RAM, with the firmware's page after it */
+    uint32_t engines_busy[2];
+    uint32_t fault_bank;
+    uint32_t fault_status;
+    uint32_t fault_address;
+    uint32_t fault_detail;
+};
+
+enum action {
+    ACTION_NONE,
+
+    ACTION_WAIT_FOR_STAMP, /* items */
+    ACTION_RUN_WORK,
+
+    ACTION_START_ENGINE, /* microsequence operations */
+    ACTION_NOTE_START_TIME,
+    ACTION_WAIT_FOR_ENGINE,
+    ACTION_NOTE_END_TIME,
+    ACTION_FINISH,
+    ACTION_END,
+
+    ACTION_OPEN, /* control records */
+    ACTION_REGISTER_POOL,
+    ACTION_RELEASE_CONTEXT,
+    ACTION_READ_SETTINGS,
+};
+
+/* What the first word of an item, an operation or a control record stands for. */
+struct opcode {
+    uint32_t word;
+    enum abi_type type;
+    enum action action;
+    enum engine engine; /* of a Work, and of the operation that starts one */
+};
+
+struct opcode_table {
+    const struct opcode *rows;
+    size_t count;
+};
+
+struct chip {
+    enum fwsim_chip id;
+    const char *name;
+    const char *firmware_build;
+    struct fwsim_memory_map map;
+    uint64_t reference_ram_size;
+    struct fwsim_board reference_board;
+    struct identity identity;
+    struct sgx_registers sgx;
+
+    const struct abi_struct *structs;
+    struct opcode_table items;
+    struct opcode_table operations;
+    struct opcode_table control_records;
+    uint64_t interface_version;
+    uint64_t timestamp_window_size;
+    uint32_t compute_stream_register;
+    uint32_t fault_event;
+    uint32_t completion_event;
+    uint32_t pool_event;
+};
+
+extern const struct chip m4_chip;
+extern const struct abi_struct m4_structs[ABI_TYPE_COUNT];
+
+/* NULL if there is none. */
+const struct chip *chip_find(uint64_t id);
+const struct opcode *opcode_find(const struct opcode_table *table, uint64_t word);
+
+struct identity chip_identity(const struct chip *chip, const struct fwsim_board *board);
+
+const char *engine_name(enum engine engine);
+const char *region_name(enum fwsim_region region);
+
+#endif

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What every layer of one simulated GPU shares: its host, clock, counters and observer. */
+#ifndef FWSIM_CORE_CORE_H
+#define FWSIM_CORE_CORE_H
+
+#include <glib.h>
+
+#include "abi/chip.h"
+#include "core/event.h"
+#include "fwsim.h"
+
+#define MICROSECONDS(n) (UINT64_C(1000) * (n))
+#define MILLISECONDS(n) (UINT64_C(1000000) * (n))
+#define PAGE_OFFSET(address) ((address) & (FWSIM_PAGE_SIZE - 1))
+#define PAGE_BASE(address) ((address) & ~(FWSIM_PAGE_SIZE - 1))
+
+extern const uint8_t zero_page[FWSIM_PAGE_SIZE];
+
+struct timer {
+    uint64_t deadline_ns;
+    void (*expire)(void *opaque);
+    void *opaque;
+};
+
+struct observer {
+    void *opaque;
+    void (*event)(void *opaque, const struct event *event);
+};
+
+struct core {
+    struct fwsim_host host;
+    const struct chip *chip;
+    struct fwsim_board board;
+    struct identity identity;
+    struct fwsim_stats stats;
+    struct observer observer;
+    uint64_t now_ns; /* stands still during one call from the host */
+    uint64_t requested_deadline_ns;
+    GPtrArray *timers;
+    GHashTable *report_counts;
+};
+
+void core_init(struct core *core, const struct chip *chip, const struct fwsim_board *board,
+               const struct fwsim_host *host);
+void core_clear(struct core *core);
+
+/* Brackets each call from the host: reads its clock, and then sets its timer. */
+void core_enter(struct core *core);
+void core_leave(struct core *core);
+
+/* Stamps the event with the time and shows it to the observer, if there is one. */
+static inline void core_emit(const struct core *core, struct event *event)
+{
+    if (core->observer.event) {
+        event->time_ns = core->now_ns;
+        core->observer.event(core->observer.opaque, event);
+    }
+}
+
+/* `name` is a literal. Only the first few reports of each name are passed on. */
+void core_report(struct core *core, enum fwsim_severity severity, const char *name,
+                 const char *format, ...) G_GNUC_PRINTF(4, 5);
+bool core_would_show_report(const struct core *core, const char *name);
+
+/* The page of RAM that holds `address`, or NULL. */
+static inline uint8_t *core_ram_page(const struct core *core, uint64_t address)
+{
+    return core->host.map_page(core->host.opaque, PAGE_BASE(address));
+}
+
+/* How much of [address, address + size) lies in its first page. */
+static inline size_t size_within_page(uint64_t address, size_t size)
+{
+    return MIN(size, FWSIM_PAGE_SIZE - PAGE_OFFSET(address));
+}
+
+static inline bool range_contains(struct fwsim_range range, uint64_t address)
+{
+    return address >= range.base && address - range.base < range.size;
+}
+
+/* For hash tables keyed by a uint64_t whose low bits say little. */
+static inline guint address_hash(gconstpointer address)
+{
+    return (guint)((*(const uint64_t *)address * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+}
+
+void timer_add(struct core *core, struct timer *timer, void (*expire)(void *opaque), void *opaque);
+void timer_remove(struct core *core, struct timer *timer);
+
+/* Leaves an earlier deadline in place. */
+void timer_arm(const struct core *core, struct timer *timer, uint64_t delay_ns);
+void timer_cancel(struct timer *timer);
+
+/* Expires each due timer once, earliest first. */
+void core_run_timers(struct core *core);
+
+#endif

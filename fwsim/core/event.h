@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What observers see of a run. A trace is these events in order, so the numbers of the kinds and
+ * enumerators, and the order of each kind's words, are the file format: see docs/trace-format.md.
+ */
+#ifndef FWSIM_CORE_EVENT_H
+#define FWSIM_CORE_EVENT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum event_kind {
+    EVENT_REGISTER_READ = 1,
+    EVENT_REGISTER_WRITE = 2,
+    EVENT_MESSAGE_TO_FIRMWARE = 3,
+    EVENT_MESSAGE_TO_HOST = 4,
+    EVENT_TLB_INVALIDATION = 5,
+    EVENT_CACHE_CLEAN = 6,
+    EVENT_RESET = 7,
+    EVENT_BOOT_STEP = 8,
+    EVENT_REPORT = 9, /* data: the name, a NUL, the text */
+
+    EVENT_PAGE_CONTENT = 16,      /* data: one page */
+    EVENT_HOST_PAGE = 17,         /* the host's page now holds `content` */
+    EVENT_HOST_WRITE = 18,        /* data: the bytes */
+    EVENT_FIRMWARE_WRITE = 19,    /* data: the bytes */
+    EVENT_UNEXPLAINED_WRITE = 20, /* data: object name, NUL, target name, NUL, the bytes */
+
+    EVENT_JOB_BEGIN = 32,
+    EVENT_JOB_INPUT = 33,
+    EVENT_JOB_OUTPUT = 34, /* data: the bytes, unless `content` names them */
+    EVENT_JOB_DROPPED = 35,
+    EVENT_JOB_END = 36,
+
+    /* Only in a file's header and index. */
+    EVENT_ORIGIN = 64, /* data: the firmware build */
+    EVENT_REGION = 65,
+    EVENT_CHUNK = 66,
+};
+
+/* Moments that an unexplained write is tied to. The first three are the boot steps. */
+enum anchor {
+    ANCHOR_STARTED = 1,
+    ANCHOR_READY = 2,
+    ANCHOR_OPENED = 3,
+    ANCHOR_JOB_START = 16,
+    ANCHOR_JOB_END = 17,
+};
+
+enum job_source {
+    JOB_RETIRED = 0, /* without running */
+    JOB_EXECUTED = 1,
+    JOB_REPLAYED = 2,
+};
+
+enum job_outcome {
+    JOB_FINISHED = 0,
+    JOB_HUNG = 1,
+    JOB_FAULTED = 2,
+};
+
+/* What a job is, apart from memory. Nothing in it is the kernel driver's choice. */
+struct job_parameters {
+    uint64_t engine;
+    uint64_t stream;
+    uint64_t stream_last_word;
+    uint64_t sampler_heap;
+    uint64_t sampler_count;
+};
+
+enum {
+    EVENT_WORDS = 12
+};
+
+/* Only the words of its kind are defined; see event_word_count(). */
+struct event {
+    uint64_t kind;
+    uint64_t time_ns;
+    union {
+        uint64_t words[EVENT_WORDS];
+        struct {
+            uint64_t address, size, value;
+        } access;
+        struct {
+            uint64_t endpoint, word;
+        } message;
+        struct {
+            uint64_t kind, operand;
+        } tlbi;
+        struct {
+            uint64_t address, size;
+        } clean;
+        struct {
+            uint64_t anchor;
+        } boot;
+        struct {
+            uint64_t severity;
+        } report;
+        struct {
+            uint64_t id; /* counts from 1; 0 stands for a page of zeros and is never stored */
+        } content;
+        struct {
+            uint64_t address, content;
+        } memory; /* physical */
+        struct {
+            uint64_t anchor, job, offset, target_offset;
+        } unexplained;
+        struct {
+            uint64_t job, context, work;
+            struct job_parameters parameters;
+        } begin;
+        struct {
+            uint64_t job, address, physical, size, hash;
+        } input;
+        struct {
+            uint64_t job, address, physical, content;
+        } output;
+        struct {
+            uint64_t job, address;
+        } dropped;
+        struct {
+            uint64_t job, source, outcome, duration_ns;
+        } end;
+        struct {
+            uint64_t provenance, chip, sees, seed, core_mask, chip_revision;
+        } origin;
+        struct {
+            uint64_t region, base, size;
+        } region;
+        struct {
+            uint64_t offset, jobs_before, contents_before;
+        } chunk;
+    };
+    const uint8_t *data;
+    size_t size;
+};
+
+/* For a kind that this version does not know, EVENT_WORDS. */
+size_t event_word_count(uint64_t kind);
+
+#endif

@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The firmware's life, and the messages that drive it. */
+#include "firmware/state.h"
+
+/* A reply, the crash buffer, the power report and a wake-up can all follow one message. */
+#define ROOM_FOR_REPLIES 5
+
+void fw_arm(struct firmware *fw, struct timer *timer, uint64_t delay_ns)
+{
+    if (fw_is_running(fw)) {
+        timer_arm(fw->core, timer, delay_ns);
+    }
+}
+
+void fw_stop(struct firmware *fw)
+{
+    fw->life = FIRMWARE_DEAD;
+    for (unsigned i = 0; i < TIMER_COUNT; i++) {
+        timer_cancel(&fw->timers[i]);
+    }
+    for (unsigned i = 0; i < ENGINE_COUNT; i++) {
+        timer_cancel(&fw->engines[i].timer);
+    }
+}
+
+static void serve_class(struct firmware *fw, unsigned priority_class, enum engine engine)
+{
+    /* A render fills both channels and rings only the tiler's doorbell. */
+    if (engine == ENGINE_TILER) {
+        lanes_serve_channel(fw, priority_class, ENGINE_FRAGMENT);
+    }
+    lanes_serve_channel(fw, priority_class, engine);
+}
+
+/* False if the doorbell names nothing. */
+static bool serve_doorbell(struct firmware *fw, uint64_t type, uint64_t target)
+{
+    const uint64_t engine = bits_get(DOORBELL_ENGINE, target);
+
+    if (target == DOORBELL_CONTROL) {
+        control_serve(fw);
+    } else if (type == GPU_MESSAGE_DOORBELL && target == DOORBELL_EVERYTHING) {
+        control_serve(fw);
+        for (unsigned priority_class = 0; priority_class < CLASS_COUNT; priority_class++) {
+            serve_class(fw, priority_class, ENGINE_TILER);
+            serve_class(fw, priority_class, ENGINE_COMPUTE);
+        }
+    } else if (type == GPU_MESSAGE_DOORBELL && target < DOORBELL_EVERYTHING &&
+               engine < ENGINE_COUNT) {
+        serve_class(fw, (unsigned)bits_get(DOORBELL_CLASS, target), (enum engine)engine);
+    } else {
+        return false;
+    }
+    schedule(fw);
+    return true;
+}
+
+static bool handle_gpu_message(struct firmware *fw, struct message message)
+{
+    const uint64_t type = bits_get(GPU_MESSAGE_TYPE, message.word);
+
+    if (message.endpoint == ENDPOINT_FIRMWARE && type == GPU_MESSAGE_INIT) {
+        boot_take_init_message(fw, message.word);
+        return true;
+    }
+    if (message.endpoint != ENDPOINT_DOORBELL ||
+        (type != GPU_MESSAGE_DOORBELL && type != GPU_MESSAGE_CONTROL_DOORBELL)) {
+        return false;
+    }
+    fw->core->stats.doorbells++;
+    if (!fw->ready) {
+        core_report(fw->core, FWSIM_FINDING, "early-doorbell",
+                    "doorbell 0x%016" PRIx64 " came before any init data was accepted",
+                    message.word);
+        return true;
+    }
+    return serve_doorbell(fw, type, bits_get(DOORBELL_TARGET, message.word));
+}
+
+static void handle_message(struct firmware *fw, struct message message)
+{
+    if (message.endpoint == ENDPOINT_MANAGEMENT || message.endpoint == ENDPOINT_CRASH_LOG) {
+        rtkit_handle(fw, message);
+    } else if (!rtkit_endpoint_is_started(fw, message.endpoint)) {
+        core_report(fw->core, FWSIM_FINDING, "endpoint-not-started",
+                    "message 0x%016" PRIx64 " went to endpoint 0x%x, which was never started",
+                    message.word, message.endpoint);
+    } else if (!handle_gpu_message(fw, message)) {
+        core_report(fw->core, FWSIM_WARNING, "unknown-message",
+                    "message 0x%016" PRIx64 " for endpoint 0x%x has no known meaning", message.word,
+                    message.endpoint);
+    }
+}
+
+static bool can_take_message(const struct firmware *fw)
+{
+    const struct mailbox *mailbox = &fw->soc->mailbox;
+    const bool occupied = fw->timers[TIMER_START].deadline_ns != FWSIM_NEVER ||
+                          fw->timers[TIMER_INIT].deadline_ns != FWSIM_NEVER;
+    return fw_is_running(fw) && !occupied && mailbox_has_message(mailbox) &&
+           mailbox_room(mailbox) >= ROOM_FOR_REPLIES;
+}
+
+static void take_messages(void *opaque)
+{
+    struct firmware *fw = opaque;
+    while (can_take_message(fw)) {
+        handle_message(fw, mailbox_receive(&fw->soc->mailbox));
+    }
+}
+
+static void on_mailbox_changed(void *opaque)
+{
+    struct firmware *fw = opaque;
+    if (can_take_message(fw)) {
+        fw_arm(fw, &fw->timers[TIMER_MESSAGES], MESSAGE_LATENCY_NS);
+    }
+}
+
+static void wake_from_start(void *fw)
+{
+    rtkit_start(fw);
+    on_mailbox_changed(fw);
+}
+
+static void wake_from_init(void *fw)
+{
+    boot_read_init_data(fw);
+    on_mailbox_changed(fw);
+}
+
+static void on_start(void *opaque)
+{
+    struct firmware *fw = opaque;
+    if (fw->life == FIRMWARE_COLD) {
+        fw->life = FIRMWARE_RUNNING;
+        fw_arm(fw, &fw->timers[TIMER_START], START_LATENCY_NS);
+    }
+}
+
+static void on_stop(void *fw)
+{
+    fw_stop(fw);
+}
+
+struct coprocessor firmware_as_coprocessor(struct firmware *fw)
+{
+    return (struct coprocessor){fw, on_start, on_stop, on_mailbox_changed};
+}
+
+struct firmware *firmware_new(struct core *core, struct soc *soc, struct job_runner *jobs,
+                              const GArray *boot_writes)
+{
+    static void (*const handlers[TIMER_COUNT])(void *fw) = {
+        [TIMER_START] = wake_from_start,          [TIMER_MESSAGES] = take_messages,
+        [TIMER_POWER_ON] = rtkit_report_power_on, [TIMER_INIT] = wake_from_init,
+        [TIMER_COMPLETION] = completion_run,      [TIMER_EVENTS] = events_flush,
+    };
+
+    struct firmware *fw = g_new0(struct firmware, 1);
+    fw->core = core;
+    fw->soc = soc;
+    fw->chip = core->chip;
+    fw->jobs = jobs;
+    fw->boot_writes = boot_writes;
+    for (unsigned i = 0; i < TIMER_COUNT; i++) {
+        timer_add(core, &fw->timers[i], handlers[i], fw);
+    }
+    for (unsigned i = 0; i < ENGINE_COUNT; i++) {
+        fw->engines[i].fw = fw;
+        timer_add(core, &fw->engines[i].timer, engine_continue, &fw->engines[i]);
+    }
+    lanes_init(fw);
+    return fw;
+}
+
+void firmware_free(struct firmware *fw)
+{
+    for (unsigned i = 0; i < TIMER_COUNT; i++) {
+        timer_remove(fw->core, &fw->timers[i]);
+    }
+    for (unsigned i = 0; i < ENGINE_COUNT; i++) {
+        timer_remove(fw->core, &fw->engines[i].timer);
+        g_clear_pointer(&fw->engines[i].job, job_free);
+        g_free(fw->engines[i].work);
+    }
+    g_queue_clear_full(&fw->completing, g_free);
+    g_queue_clear_full(&fw->events.held, g_free);
+    lanes_clear(fw);
+    g_free(fw);
+}

@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The firmware's loads and stores, by structure and field, through its own page tables. */
+#include "firmware/state.h"
+
+#include <stdatomic.h>
+
+static enum mmu_result locate(struct firmware *fw, uint64_t address, enum mmu_access access,
+                              uint64_t *physical, uint8_t **bytes)
+{
+    const enum mmu_result result = mmu_translate_firmware(fw->core, address, access, physical);
+    if (result != MMU_OK) {
+        return result;
+    }
+    *bytes = soc_memory(fw->soc, *physical);
+    return *bytes ? MMU_OK : MMU_NO_MEMORY;
+}
+
+/* With no `out`, only checks. On failure `*address` is the first byte refused. */
+static enum mmu_result try_read(struct firmware *fw, uint64_t *address, uint8_t *out, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const size_t piece = size_within_page(*address, size - done);
+        uint64_t physical;
+        uint8_t *bytes;
+        const enum mmu_result result = locate(fw, *address, MMU_READ, &physical, &bytes);
+        if (result != MMU_OK) {
+            return result;
+        }
+        if (out) {
+            memcpy(out + done, bytes, piece);
+        }
+        done += piece;
+        *address += piece;
+    }
+    atomic_thread_fence(memory_order_acquire);
+    return MMU_OK;
+}
+
+static void store(struct firmware *fw, uint64_t physical, uint8_t *destination,
+                  const uint8_t *bytes, size_t size)
+{
+    /* The host's CPUs may be running, and rely on the order of these stores. */
+    atomic_thread_fence(memory_order_release);
+    memcpy(destination, bytes, size);
+    core_emit(fw->core, &(struct event){EVENT_FIRMWARE_WRITE, .memory = {physical}, .data = bytes,
+                                        .size = size});
+}
+
+enum mmu_result fw_try_write(struct firmware *fw, uint64_t address, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size && fw_is_running(fw);) {
+        const size_t piece = size_within_page(address + done, size - done);
+        uint64_t physical;
+        uint8_t *destination;
+        const enum mmu_result result =
+            locate(fw, address + done, MMU_WRITE, &physical, &destination);
+        if (result != MMU_OK) {
+            return result;
+        }
+        store(fw, physical, destination, (const uint8_t *)bytes + done, piece);
+        done += piece;
+    }
+    return MMU_OK;
+}
+
+void fw_write_physical(struct firmware *fw, uint64_t address, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const size_t piece = size_within_page(address + done, size - done);
+        uint8_t *destination = soc_memory(fw->soc, address + done);
+        if (destination) {
+            store(fw, address + done, destination, (const uint8_t *)bytes + done, piece);
+        }
+        done += piece;
+    }
+}
+
+static char *field_name(const struct firmware *fw, struct abi_object object,
+                        const struct abi_field *field)
+{
+    g_autofree char *name = g_ascii_strdown(field->name, -1);
+    return g_strdup_printf("%s.%s", fw->chip->structs[object.type].name, name);
+}
+
+static void abort_access(struct firmware *fw, const char *verb, const char *what, uint64_t address,
+                         enum mmu_result result)
+{
+    g_autofree char *text = g_strdup_printf("cannot %s %s: 0x%" PRIx64 " is %s", verb, what,
+                                            address, mmu_result_text(result));
+    fw_data_abort(fw, address, text);
+}
+
+uint64_t fw_get(struct firmware *fw, struct abi_object object, enum abi_field_id field)
+{
+    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
+    uint64_t address = object.address + layout->offset;
+    uint8_t bytes[sizeof(uint64_t)] = {0};
+
+    if (!fw_is_running(fw)) {
+        return 0;
+    }
+    const enum mmu_result result = try_read(fw, &address, bytes, layout->size);
+    if (result != MMU_OK) {
+        g_autofree char *name = field_name(fw, object, layout);
+        abort_access(fw, "read", name, address, result);
+        return 0;
+    }
+    return load_le(bytes, sizeof(bytes));
+}
+
+void fw_set(struct firmware *fw, struct abi_object object, enum abi_field_id field, uint64_t value)
+{
+    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
+    const uint64_t address = object.address + layout->offset;
+
+    g_assert(layout->owner != ABI_HOST);
+    const enum mmu_result result = fw_try_write(fw, address, &value, layout->size);
+    if (result != MMU_OK) {
+        g_autofree char *name = field_name(fw, object, layout);
+        abort_access(fw, "write", name, address, result);
+    }
+}
+
+void fw_clear(struct firmware *fw, struct abi_object object)
+{
+    const struct abi_struct *layout = &fw->chip->structs[object.type];
+
+    g_assert(layout->size <= sizeof(zero_page));
+    const enum mmu_result result = fw_try_write(fw, object.address, zero_page, layout->size);
+    if (result != MMU_OK) {
+        abort_access(fw, "write", layout->name, object.address, result);
+    }
+}
+
+struct abi_object fw_follow(struct firmware *fw, struct abi_object object, enum abi_field_id field)
+{
+    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
+    const struct abi_object target = {layout->target, fw_get(fw, object, field)};
+    if (!fw_is_running(fw) || (target.address == 0 && layout->kind == ABI_OPTIONAL_POINTER)) {
+        return target;
+    }
+
+    uint64_t address = target.address;
+    const enum mmu_result result =
+        try_read(fw, &address, NULL, fw->chip->structs[target.type].size);
+    if (result != MMU_OK) {
+        g_autofree char *name = field_name(fw, object, layout);
+        abort_access(fw, "follow", name, address, result);
+    }
+    return target;
+}
+
+struct abi_object fw_element(const struct firmware *fw, struct abi_object object,
+                             enum abi_field_id field, unsigned index)
+{
+    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
+    const uint64_t stride = fw->chip->structs[layout->target].size;
+
+    g_assert(index < layout->count);
+    return (struct abi_object){layout->target, object.address + layout->offset + index * stride};
+}
+
+unsigned fw_element_count(const struct firmware *fw, struct abi_object object,
+                          enum abi_field_id field)
+{
+    return abi_field(fw->chip->structs, object.type, field)->count;
+}

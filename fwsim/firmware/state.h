@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The firmware's state, and what its parts ask of each other. */
+#ifndef FWSIM_FIRMWARE_STATE_H
+#define FWSIM_FIRMWARE_STATE_H
+
+#include <inttypes.h>
+
+#include "abi/rtkit.h"
+#include "firmware/firmware.h"
+#include "soc/mmu.h"
+
+#define CLASS_COUNT 4
+#define WORK_CHANNEL_COUNT (CLASS_COUNT * ENGINE_COUNT)
+#define EVENT_NUMBER_COUNT 128
+
+/* No latency of the real firmware is published; these are the simulator's choice. */
+#define START_LATENCY_NS MICROSECONDS(500)
+#define MESSAGE_LATENCY_NS MICROSECONDS(2)
+#define INIT_LATENCY_NS MILLISECONDS(2)
+#define COMPLETION_LATENCY_NS MICROSECONDS(1)
+#define EVENT_RETRY_NS MILLISECONDS(1)
+
+enum firmware_life {
+    FIRMWARE_COLD,
+    FIRMWARE_RUNNING,
+    FIRMWARE_DEAD, /* shut down or crashed; only a power cycle brings it back */
+};
+
+enum firmware_timer {
+    TIMER_START,
+    TIMER_MESSAGES,
+    TIMER_POWER_ON,
+    TIMER_INIT,
+    TIMER_COMPLETION,
+    TIMER_EVENTS,
+    TIMER_COUNT,
+};
+
+/* The address of the one object of each type that is known, or 0. */
+struct object_set {
+    uint64_t addresses[ABI_TYPE_COUNT];
+};
+
+struct rtkit {
+    unsigned next_map_group;
+    bool maps_sent;
+    bool powered_on;
+    uint32_t started_endpoints[8];
+    uint64_t crash_buffer;
+};
+
+/* A ring that the host fills. */
+struct channel {
+    struct abi_object read_cursor;
+    struct abi_object done_cursor;
+    struct abi_object write_cursor;
+    struct abi_object ring;
+    uint32_t position;
+};
+
+struct lane {
+    uint64_t record;
+    struct abi_object index_block;
+    uint64_t ring;
+    uint64_t sched_context;
+    uint32_t ring_length;
+    uint32_t fetch_position;
+    unsigned priority_class;
+    unsigned unretired_works;
+    GQueue items; /* struct item: fetched and not yet started */
+    bool running;
+    bool stalled;
+    bool forgotten; /* no longer in firmware.lanes; it goes with its last Work */
+    GList link;     /* in firmware.waiting while it has items and runs none */
+};
+
+/* An entry of a lane's ring, from its fetch until it is passed or, for a Work, complete. */
+struct item {
+    struct abi_object object;
+    const struct opcode *opcode;
+    struct lane *lane;
+    uint32_t next_position;
+    uint64_t number; /* of a Work's job */
+
+    struct abi_object notifier;
+    struct abi_object user_times; /* its address is 0 if there are none */
+    uint64_t lane_stamp;
+    uint32_t stamp_value;
+    uint64_t start_ns;
+    uint64_t end_ns;
+    uint64_t due_ns; /* of its completion */
+    enum job_source source;
+};
+
+struct engine_state {
+    struct firmware *fw;
+    struct item *work;
+    uint64_t next_operation;
+    uint64_t sequence_end;
+    struct job *job;
+    struct timer timer;
+};
+
+struct events {
+    GQueue held;                             /* struct held_event, while the ring is full */
+    uint32_t fired[EVENT_NUMBER_COUNT / 32]; /* event numbers not yet posted */
+    bool completion_pending;
+};
+
+struct firmware {
+    struct core *core;
+    struct soc *soc;
+    const struct chip *chip;
+    struct job_runner *jobs;
+    const GArray *boot_writes;
+    struct timer timers[TIMER_COUNT];
+
+    enum firmware_life life;
+    struct rtkit rtkit;
+    struct object_set boot_objects;
+    bool ready;
+    bool opened;
+    bool halted; /* after a GPU fault; no way to resume is known */
+    bool hard_faults;
+    struct fwsim_range timestamp_window;
+
+    struct channel work_channels[WORK_CHANNEL_COUNT];
+    struct channel control_channel;
+    GHashTable *lanes; /* by the address of their record */
+    GHashTable *forgotten_lanes;
+    GQueue waiting;
+    unsigned item_count;
+    unsigned contexts_bound;
+    struct engine_state engines[ENGINE_COUNT];
+    GQueue completing; /* struct item */
+    struct events events;
+};
+
+static inline bool fw_is_running(const struct firmware *fw)
+{
+    return fw->life == FIRMWARE_RUNNING;
+}
+
+static inline struct abi_object fw_boot_object(const struct firmware *fw, enum abi_type type)
+{
+    return (struct abi_object){type, fw->boot_objects.addresses[type]};
+}
+
+/* firmware.c. A dead firmware's timers stay off. */
+void fw_arm(struct firmware *fw, struct timer *timer, uint64_t delay_ns);
+void fw_stop(struct firmware *fw);
+
+/* memory.c. A refused access crashes the firmware; after that, reads give 0 and writes are lost. */
+uint64_t fw_get(struct firmware *fw, struct abi_object object, enum abi_field_id field);
+void fw_set(struct firmware *fw, struct abi_object object, enum abi_field_id field, uint64_t value);
+void fw_clear(struct firmware *fw, struct abi_object object);
+/* What a pointer field names. Unless it is optional and null, all of that must be readable. */
+struct abi_object fw_follow(struct firmware *fw, struct abi_object object, enum abi_field_id field);
+struct abi_object fw_element(const struct firmware *fw, struct abi_object object,
+                             enum abi_field_id field, unsigned index);
+unsigned fw_element_count(const struct firmware *fw, struct abi_object object,
+                          enum abi_field_id field);
+/* These two never crash it. */
+enum mmu_result fw_try_write(struct firmware *fw, uint64_t address, const void *bytes, size_t size);
+void fw_write_physical(struct firmware *fw, uint64_t address, const void *bytes, size_t size);
+
+/* crash.c */
+void fw_crash(struct firmware *fw, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void fw_data_abort(struct firmware *fw, uint64_t address, const char *text);
+
+/* rtkit.c */
+void rtkit_start(void *fw);
+void rtkit_report_power_on(void *fw);
+void rtkit_handle(struct firmware *fw, struct message message);
+bool rtkit_endpoint_is_started(const struct firmware *fw, uint8_t endpoint);
+void rtkit_announce_crash_buffer(struct firmware *fw);
+
+/* boot.c */
+void boot_build_page_tables(struct firmware *fw);
+void boot_take_init_message(struct firmware *fw, uint64_t word);
+void boot_read_init_data(void *fw);
+void boot_read_settings(struct firmware *fw);
+void boot_step(struct firmware *fw, enum anchor step);
+
+/* channel.c */
+void channel_init(struct firmware *fw, struct channel *channel, struct abi_object description);
+/* Hands each new entry to `take`, then moves both of the firmware's cursors past it. */
+void channel_serve(struct firmware *fw, struct channel *channel,
+                   void (*take)(struct firmware *fw, const struct channel *channel,
+                                struct abi_object entry));
+
+/* control.c */
+void control_serve(struct firmware *fw);
+
+/* lane.c */
+void lanes_init(struct firmware *fw);
+void lanes_clear(struct firmware *fw);
+void lanes_serve_channel(struct firmware *fw, unsigned priority_class, enum engine engine);
+void lanes_forget_context(struct firmware *fw, uint64_t sched_context);
+/* Puts the lane in firmware.waiting or takes it out, and frees it once it is forgotten and idle. */
+void lane_update(struct firmware *fw, struct lane *lane);
+void item_free(struct firmware *fw, struct item *item);
+
+/* scheduler.c */
+void schedule(struct firmware *fw);
+
+/* engine.c */
+void engine_begin(struct engine_state *engine, struct item *work);
+void engine_continue(void *engine);
+
+/* completion.c */
+void completion_queue(struct firmware *fw, struct item *work);
+void completion_run(void *fw);
+bool completion_owes_timestamps(const struct firmware *fw, uint64_t lane_stamp, uint32_t value);
+
+/* events.c */
+void events_note_finished(struct firmware *fw, uint32_t event_number);
+void events_post_completion(struct firmware *fw);
+void events_post_pool(struct firmware *fw, struct abi_object request);
+void events_post_fault(struct firmware *fw);
+void events_flush(void *fw);
+
+/* unexplained.c. `work` is NULL for a boot step. */
+void unexplained_apply(struct firmware *fw, const GArray *writes, enum anchor anchor,
+                       const struct item *work);
+
+/* Stamps wrap, and zero is an ordinary value. */
+static inline bool stamp_reached(uint32_t stamp, uint32_t target)
+{
+    return (int32_t)(stamp - target) >= 0;
+}
+
+#endif

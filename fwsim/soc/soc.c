@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "soc/soc.h"
+
+#include <inttypes.h>
+
+#include "util/bytes.h"
+
+#define DOMAIN_WANTED BITS(3, 0)
+#define DOMAIN_PRESENT BITS(7, 4)
+#define DOMAIN_HISTORY BITS(9, 8)
+#define DOMAIN_ON 0xf
+
+#define ASC_CONTROL 0x44
+#define ASC_CONTROL_RUN BIT(4)
+#define ASC_STATUS 0x48
+#define ASC_STATUS_RUNNING BIT(0)
+#define ASC_STATUS_STOPPED BIT(1)
+
+#define FAULT_VALID BIT(0)
+#define FAULT_CONTEXT BITS(22, 17)
+#define FAULT_ADDRESS_SHIFT 6
+
+/* Where a register's value is kept, if anywhere. */
+struct sgx_register {
+    uint32_t offset;
+    unsigned size;
+    uint64_t value;
+    uint64_t *writable;
+};
+
+void soc_init(struct soc *soc, struct core *core, const struct coprocessor *coprocessor)
+{
+    memset(soc, 0, sizeof(*soc));
+    soc->core = core;
+    soc->coprocessor = *coprocessor;
+    mailbox_init(&soc->mailbox, core);
+}
+
+static bool is_powered(const struct soc *soc)
+{
+    return bits_get(DOMAIN_PRESENT, soc->power_state) == DOMAIN_ON;
+}
+
+static bool is_running(const struct soc *soc)
+{
+    return is_powered(soc) && (soc->cpu_control & ASC_CONTROL_RUN);
+}
+
+static uint8_t *cursor_ram_byte(struct soc *soc, uint64_t address)
+{
+    const struct chip *chip = soc->core->chip;
+    const uint64_t offset = address - (chip->map.sgx.base + chip->sgx.host_cursors);
+    return offset < sizeof(soc->cursor_ram) ? soc->cursor_ram + offset : NULL;
+}
+
+uint8_t *soc_memory(struct soc *soc, uint64_t address)
+{
+    uint8_t *byte = cursor_ram_byte(soc, address);
+    if (byte) {
+        return byte;
+    }
+    uint8_t *page = core_ram_page(soc->core, address);
+    return page ? page + PAGE_OFFSET(address) : NULL;
+}
+
+void soc_latch_fault(struct soc *soc, uint64_t context, uint64_t address)
+{
+    soc->fault_status = FAULT_VALID | bits_put(FAULT_CONTEXT, context);
+    soc->fault_address = address >> FAULT_ADDRESS_SHIFT;
+}
+
+static bool find_sgx_register(struct soc *soc, uint64_t offset, unsigned size,
+                              struct sgx_register *found)
+{
+    const struct sgx_registers *sgx = &soc->core->chip->sgx;
+    const uint32_t *identity = soc->core->identity.registers;
+    const bool first_bank = soc->fault_bank == 0;
+    const struct sgx_register registers[] = {
+        {sgx->identity[IDENTITY_VERSION], 4, identity[IDENTITY_VERSION], NULL},
+        {sgx->identity[IDENTITY_COUNTS], 4, identity[IDENTITY_COUNTS], NULL},
+        {sgx->identity[IDENTITY_MORE_COUNTS], 4, identity[IDENTITY_MORE_COUNTS], NULL},
+        {sgx->identity[IDENTITY_CLUSTERS], 4, identity[IDENTITY_CLUSTERS], NULL},
+        {sgx->identity[IDENTITY_CORE_MASK], 4, identity[IDENTITY_CORE_MASK], NULL},
+        {sgx->performance_state, 4, is_running(soc), NULL},
+        {sgx->bus_bridges[0], 4, soc->bus_bridges[0], &soc->bus_bridges[0]},
+        {sgx->bus_bridges[1], 4, soc->bus_bridges[1], &soc->bus_bridges[1]},
+        {sgx->start_setting, 4, soc->start_setting, &soc->start_setting},
+        {sgx->engines_busy[0], 8, soc->busy_engines != 0, NULL},
+        {sgx->engines_busy[1], 8, soc->busy_engines != 0, NULL},
+        {sgx->fault_bank, 8, soc->fault_bank, &soc->fault_bank},
+        {sgx->fault_status, 8, first_bank ? soc->fault_status : 0, NULL},
+        {sgx->fault_address, 8, first_bank ? soc->fault_address : 0, NULL},
+        {sgx->fault_detail, 8, 0, NULL},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(registers); i++) {
+        if (offset >= registers[i].offset &&
+            offset + size <= registers[i].offset + registers[i].size) {
+            *found = registers[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_gpu(struct soc *soc, uint64_t address, unsigned size, uint64_t *value)
+{
+    const struct fwsim_memory_map *map = &soc->core->chip->map;
+    const uint8_t *cursor = cursor_ram_byte(soc, address);
+    struct sgx_register found;
+
+    if (cursor) {
+        *value = load_le(cursor, size);
+    } else if (range_contains(map->mailbox, address)) {
+        const bool known = mailbox_read(&soc->mailbox, address - map->mailbox.base, size, value);
+        soc->coprocessor.mailbox_changed(soc->coprocessor.opaque);
+        return known;
+    } else if (address == map->asc.base + ASC_CONTROL && size == sizeof(uint32_t)) {
+        *value = soc->cpu_control;
+    } else if (address == map->asc.base + ASC_STATUS && size == sizeof(uint32_t)) {
+        *value = is_running(soc) ? ASC_STATUS_RUNNING : ASC_STATUS_STOPPED;
+    } else if (find_sgx_register(soc, address - map->sgx.base, size, &found)) {
+        *value = load_le((uint8_t *)&found.value + (address - map->sgx.base - found.offset), size);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool write_gpu(struct soc *soc, uint64_t address, unsigned size, uint64_t value)
+{
+    const struct fwsim_memory_map *map = &soc->core->chip->map;
+    uint8_t *cursor = cursor_ram_byte(soc, address);
+    struct sgx_register found;
+
+    if (cursor) {
+        store_le(cursor, size, value);
+    } else if (range_contains(map->mailbox, address)) {
+        const bool known = mailbox_write(&soc->mailbox, address - map->mailbox.base, size, value);
+        soc->coprocessor.mailbox_changed(soc->coprocessor.opaque);
+        return known;
+    } else if (address == map->asc.base + ASC_CONTROL && size == sizeof(uint32_t)) {
+        soc->cpu_control = value;
+    } else if (find_sgx_register(soc, address - map->sgx.base, size, &found) && found.writable) {
+        store_le((uint8_t *)found.writable + (address - map->sgx.base - found.offset), size, value);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool is_power_register(const struct soc *soc, uint64_t address, unsigned size)
+{
+    return address == soc->core->chip->map.power_state && size == sizeof(uint32_t);
+}
+
+static bool reaches_gpu(const struct soc *soc, const char *verb, uint64_t address, unsigned size)
+{
+    if ((size != sizeof(uint32_t) && size != sizeof(uint64_t)) || address % size != 0) {
+        core_report(soc->core, FWSIM_FINDING, "bad-register-access",
+                    "%s of %u bytes at 0x%" PRIx64 "; registers take aligned accesses of 4 or 8",
+                    verb, size, address);
+        return false;
+    }
+    if (range_contains(soc->core->chip->map.sgx, address) && !is_powered(soc)) {
+        core_report(soc->core, FWSIM_FINDING, "unpowered-access",
+                    "%s at 0x%" PRIx64 " while the GPU's power domain is off", verb, address);
+        return false;
+    }
+    return true;
+}
+
+static void report_unknown(const struct soc *soc, const char *verb, uint64_t address, unsigned size)
+{
+    core_report(soc->core, FWSIM_WARNING, "unknown-register",
+                "no known register takes a %s of %u bytes at 0x%" PRIx64, verb, size, address);
+}
+
+uint64_t soc_read(struct soc *soc, uint64_t address, unsigned size)
+{
+    uint64_t value = 0;
+    if (is_power_register(soc, address, size)) {
+        value = soc->power_state;
+    } else if (reaches_gpu(soc, "read", address, size) && !read_gpu(soc, address, size, &value)) {
+        report_unknown(soc, "read", address, size);
+    }
+    return value;
+}
+
+void soc_write(struct soc *soc, uint64_t address, unsigned size, uint64_t value)
+{
+    const bool was_running = is_running(soc);
+
+    if (is_power_register(soc, address, size)) {
+        soc->power_state = (value & ~(DOMAIN_PRESENT | DOMAIN_HISTORY)) |
+                           bits_put(DOMAIN_PRESENT, bits_get(DOMAIN_WANTED, value));
+    } else if (reaches_gpu(soc, "write", address, size) && !write_gpu(soc, address, size, value)) {
+        report_unknown(soc, "write", address, size);
+    }
+
+    if (is_running(soc) && !was_running) {
+        soc->coprocessor.start(soc->coprocessor.opaque);
+    } else if (!is_running(soc) && was_running) {
+        soc->coprocessor.stop(soc->coprocessor.opaque);
+    }
+}

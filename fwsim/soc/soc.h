@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The hardware around the firmware: power domain, coprocessor control, SGX registers. */
+#ifndef FWSIM_SOC_SOC_H
+#define FWSIM_SOC_SOC_H
+
+#include "core/core.h"
+#include "soc/mailbox.h"
+
+/* What runs on the coprocessor. */
+struct coprocessor {
+    void *opaque;
+    void (*start)(void *opaque);
+    void (*stop)(void *opaque);
+    void (*mailbox_changed)(void *opaque);
+};
+
+struct soc {
+    struct core *core;
+    struct coprocessor coprocessor;
+    struct mailbox mailbox;
+    uint64_t power_state;
+    uint64_t cpu_control;
+    uint64_t bus_bridges[2];
+    uint64_t start_setting;
+    uint64_t fault_bank;
+    uint64_t fault_status;
+    uint64_t fault_address;
+    uint64_t busy_engines; /* a bit each; the firmware keeps it */
+    uint8_t cursor_ram[2 * FWSIM_PAGE_SIZE];
+};
+
+void soc_init(struct soc *soc, struct core *core, const struct coprocessor *coprocessor);
+
+uint64_t soc_read(struct soc *soc, uint64_t address, unsigned size);
+void soc_write(struct soc *soc, uint64_t address, unsigned size, uint64_t value);
+
+/* The byte at a physical address, in RAM or cursor RAM; or NULL. */
+uint8_t *soc_memory(struct soc *soc, uint64_t address);
+
+void soc_latch_fault(struct soc *soc, uint64_t context, uint64_t address);
+
+#endif

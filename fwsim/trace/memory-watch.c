@@ -1,0 +1,307 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "trace/memory-watch.h"
+
+#include "soc/mmu.h"
+#include "util/bytes.h"
+
+enum {
+    LINE = 64, /* changes are found a line at a time */
+    LINES = FWSIM_PAGE_SIZE / LINE,
+    /* With more changed lines, a page is stored whole, where an equal one can share it. */
+    PATCH_LIMIT = LINES / 2,
+};
+
+/* A table's entries lead to pages in the next role, so tables that loop still end. */
+enum role {
+    ROLE_CONTEXT_TABLE,
+    ROLE_ROOT,
+    ROLE_MIDDLE,
+    ROLE_LEAF,
+    ROLE_DATA,
+    ROLE_COUNT,
+};
+
+struct page {
+    uint64_t address;
+    uint32_t uses[ROLE_COUNT];
+    uint8_t *copy; /* NULL while it is all zero */
+};
+
+struct memory_watch {
+    const struct core *core;
+    struct trace_writer *writer;
+    GHashTable *pages;   /* struct page, by address */
+    GArray *candidates;  /* addresses of pages that may have changed */
+    GArray *let_go;      /* addresses of pages that may have no use left */
+    GArray *use_changes; /* struct use_change, still to apply */
+};
+
+struct use_change {
+    uint64_t address;
+    enum role role;
+    bool gained;
+};
+
+static void free_page(gpointer page)
+{
+    g_free(((struct page *)page)->copy);
+    g_free(page);
+}
+
+struct memory_watch *memory_watch_new(const struct core *core, struct trace_writer *writer)
+{
+    struct memory_watch *watch = g_new(struct memory_watch, 1);
+    *watch = (struct memory_watch){
+        .core = core,
+        .writer = writer,
+        .pages = g_hash_table_new_full(address_hash, g_int64_equal, NULL, free_page),
+        .candidates = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+        .let_go = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+        .use_changes = g_array_new(FALSE, FALSE, sizeof(struct use_change)),
+    };
+    return watch;
+}
+
+void memory_watch_free(struct memory_watch *watch)
+{
+    g_hash_table_unref(watch->pages);
+    g_array_unref(watch->candidates);
+    g_array_unref(watch->let_go);
+    g_array_unref(watch->use_changes);
+    g_free(watch);
+}
+
+static const uint8_t *page_bytes(const struct page *page)
+{
+    return page->copy ? page->copy : zero_page;
+}
+
+static size_t entry_count(enum role role)
+{
+    static const size_t counts[ROLE_COUNT] = {2 * MMU_CONTEXTS, MMU_ROOT_ENTRIES, MMU_TABLE_ENTRIES,
+                                              MMU_TABLE_ENTRIES, 0};
+    return counts[role];
+}
+
+/* Queues a change of use for each page that entries [first, end) of the table point to. */
+static void queue_entries(struct memory_watch *watch, const struct page *table, enum role role,
+                          size_t first, size_t end, bool gained)
+{
+    const uint64_t valid = role == ROLE_CONTEXT_TABLE ? MMU_CONTEXT_VALID : MMU_ENTRY_VALID;
+    for (size_t i = first; table->copy && i < MIN(end, entry_count(role)); i++) {
+        const uint64_t entry = load_le(table->copy + i * MMU_ENTRY_SIZE, MMU_ENTRY_SIZE);
+        if ((entry & valid) == valid) {
+            const struct use_change change = {entry & MMU_ENTRY_ADDRESS, role + 1, gained};
+            g_array_append_val(watch->use_changes, change);
+        }
+    }
+}
+
+static void queue_bytes(struct memory_watch *watch, const struct page *page, size_t offset,
+                        size_t size, bool gained)
+{
+    for (enum role role = 0; role < ROLE_DATA; role++) {
+        if (page->uses[role]) {
+            queue_entries(watch, page, role, offset / MMU_ENTRY_SIZE,
+                          (offset + size + MMU_ENTRY_SIZE - 1) / MMU_ENTRY_SIZE, gained);
+        }
+    }
+}
+
+static void write_whole_page(struct memory_watch *watch, const struct page *page)
+{
+    const uint64_t now_ns = watch->core->now_ns;
+    const uint64_t content = page->copy ? trace_write_page(watch->writer, now_ns, page->copy) : 0;
+    trace_write(watch->writer,
+                &(struct event){EVENT_HOST_PAGE, now_ns, .memory = {page->address, content}});
+}
+
+/* NULL if the address is not RAM. */
+static struct page *start_watching(struct memory_watch *watch, uint64_t address)
+{
+    const uint8_t *live = core_ram_page(watch->core, address);
+    if (!live) {
+        return NULL;
+    }
+    struct page *page = g_new0(struct page, 1);
+    page->address = address;
+    page->copy = bytes_are_zero(live, FWSIM_PAGE_SIZE) ? NULL : g_memdup2(live, FWSIM_PAGE_SIZE);
+    g_hash_table_insert(watch->pages, &page->address, page);
+    write_whole_page(watch, page);
+    return page;
+}
+
+static void apply_use_changes(struct memory_watch *watch)
+{
+    for (guint i = 0; i < watch->use_changes->len; i++) {
+        const struct use_change change = g_array_index(watch->use_changes, struct use_change, i);
+        struct page *page = g_hash_table_lookup(watch->pages, &change.address);
+        if (!page && change.gained) {
+            page = start_watching(watch, change.address);
+        }
+        if (page &&
+            (change.gained ? ++page->uses[change.role] == 1 : --page->uses[change.role] == 0)) {
+            queue_entries(watch, page, change.role, 0, MMU_TABLE_ENTRIES, change.gained);
+            if (!change.gained) {
+                g_array_append_val(watch->let_go, change.address);
+            }
+        }
+    }
+    g_array_set_size(watch->use_changes, 0);
+}
+
+static void update_copy(struct memory_watch *watch, struct page *page, size_t offset,
+                        const uint8_t *bytes, size_t size)
+{
+    queue_bytes(watch, page, offset, size, false);
+    if (!page->copy) {
+        page->copy = g_malloc0(FWSIM_PAGE_SIZE);
+    }
+    memcpy(page->copy + offset, bytes, size);
+    queue_bytes(watch, page, offset, size, true);
+    apply_use_changes(watch);
+}
+
+void memory_watch_note(struct memory_watch *watch, uint64_t address, const uint8_t *bytes,
+                       size_t size)
+{
+    const uint64_t base = PAGE_BASE(address);
+    struct page *page = g_hash_table_lookup(watch->pages, &base);
+    if (page) {
+        update_copy(watch, page, PAGE_OFFSET(address), bytes, size);
+    }
+}
+
+static bool lines_differ(const uint8_t *a, const uint8_t *b)
+{
+    uint64_t difference = 0;
+    for (size_t i = 0; i < LINE; i += sizeof(uint64_t)) {
+        difference |= load_le(a + i, sizeof(uint64_t)) ^ load_le(b + i, sizeof(uint64_t));
+    }
+    return difference != 0;
+}
+
+/* Stores the changed part of [start, end). */
+static void write_patch(struct memory_watch *watch, struct page *page, const uint8_t *live,
+                        size_t start, size_t end)
+{
+    const uint8_t *known = page_bytes(page);
+    while (start < end && live[start] == known[start]) {
+        start++;
+    }
+    while (end > start && live[end - 1] == known[end - 1]) {
+        end--;
+    }
+    update_copy(watch, page, start, live + start, end - start);
+    trace_write(watch->writer, &(struct event){EVENT_HOST_WRITE, watch->core->now_ns,
+                                               .memory = {page->address + start},
+                                               .data = page->copy + start, .size = end - start});
+}
+
+static void sync_page(struct memory_watch *watch, struct page *page)
+{
+    const uint8_t *live = core_ram_page(watch->core, page->address);
+    if (!live || memcmp(live, page_bytes(page), FWSIM_PAGE_SIZE) == 0) {
+        return;
+    }
+
+    bool changed[LINES];
+    size_t changed_count = 0;
+    for (size_t line = 0; line < LINES; line++) {
+        changed[line] = lines_differ(live + line * LINE, page_bytes(page) + line * LINE);
+        changed_count += changed[line];
+    }
+    if (changed_count > PATCH_LIMIT) {
+        update_copy(watch, page, 0, live, FWSIM_PAGE_SIZE);
+        write_whole_page(watch, page);
+        return;
+    }
+    for (size_t line = 0; line < LINES; line++) {
+        const size_t first = line;
+        while (line < LINES && changed[line]) {
+            line++;
+        }
+        if (line > first) {
+            write_patch(watch, page, live, first * LINE, line * LINE);
+        }
+    }
+}
+
+static void watch_reserved_regions(struct memory_watch *watch)
+{
+    const struct fwsim_range *regions = watch->core->board.regions;
+    const struct use_change roots[] = {
+        {regions[FWSIM_REGION_TTBS].base, ROLE_CONTEXT_TABLE, true},
+        {regions[FWSIM_REGION_PAGETABLES].base, ROLE_ROOT, true},
+        {regions[FWSIM_REGION_L2].base, ROLE_DATA, true},
+        {regions[FWSIM_REGION_HANDOFF].base, ROLE_DATA, true},
+    };
+    g_array_append_vals(watch->use_changes, roots, G_N_ELEMENTS(roots));
+    apply_use_changes(watch);
+}
+
+static void add_candidate(void *context, uint64_t address)
+{
+    struct memory_watch *watch = context;
+    if (g_hash_table_contains(watch->pages, &address)) {
+        g_array_append_val(watch->candidates, address);
+    }
+}
+
+static void add_watched_page(gpointer address, G_GNUC_UNUSED gpointer page, gpointer watch)
+{
+    add_candidate(watch, *(const uint64_t *)address);
+}
+
+static gint compare_addresses(gconstpointer a, gconstpointer b)
+{
+    const uint64_t left = *(const uint64_t *)a;
+    const uint64_t right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static bool is_used(const struct page *page)
+{
+    return !bytes_are_zero((const uint8_t *)page->uses, sizeof(page->uses));
+}
+
+static void sync_candidates(struct memory_watch *watch, bool tables)
+{
+    for (guint i = 0; i < watch->candidates->len; i++) {
+        struct page *page =
+            g_hash_table_lookup(watch->pages, &g_array_index(watch->candidates, uint64_t, i));
+        const bool is_table =
+            !bytes_are_zero((const uint8_t *)page->uses, ROLE_DATA * sizeof(page->uses[0]));
+        if (tables ? is_table : is_used(page)) {
+            sync_page(watch, page);
+        }
+    }
+}
+
+void memory_watch_sync(struct memory_watch *watch)
+{
+    const struct fwsim_host *host = &watch->core->host;
+    if (host->collect_dirty) {
+        host->collect_dirty(host->opaque, add_candidate, watch);
+    } else {
+        g_hash_table_foreach(watch->pages, add_watched_page, watch);
+    }
+    if (g_hash_table_size(watch->pages) == 0) {
+        watch_reserved_regions(watch);
+    }
+
+    /* Tables go first: a page that they no longer reach may hold anything by now. */
+    g_array_sort(watch->candidates, compare_addresses);
+    sync_candidates(watch, true);
+    sync_candidates(watch, false);
+    g_array_set_size(watch->candidates, 0);
+
+    for (guint i = 0; i < watch->let_go->len; i++) {
+        const uint64_t *address = &g_array_index(watch->let_go, uint64_t, i);
+        const struct page *page = g_hash_table_lookup(watch->pages, address);
+        if (page && !is_used(page)) {
+            g_hash_table_remove(watch->pages, address);
+        }
+    }
+    g_array_set_size(watch->let_go, 0);
+}

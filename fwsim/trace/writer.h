@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Writes a trace as a stream, so that a killed run leaves a file that opens. An existing file is
+ * replaced only by a finished trace: until then the stream goes to PATH.partial.
+ */
+#ifndef FWSIM_TRACE_WRITER_H
+#define FWSIM_TRACE_WRITER_H
+
+#include "trace/format.h"
+
+struct trace_writer;
+
+struct trace_writer *trace_writer_new(const char *path, const struct trace_header *header,
+                                      GError **error);
+
+/* After a failure, events are dropped; trace_writer_close() gives the cause. */
+void trace_write(struct trace_writer *writer, const struct event *event);
+
+/* Stores a page unless an equal one is stored already, and returns its content id. */
+uint64_t trace_write_page(struct trace_writer *writer, uint64_t time_ns, const uint8_t *page);
+
+/* Ends the current chunk. */
+void trace_writer_flush(struct trace_writer *writer);
+
+/* Frees the writer either way. */
+bool trace_writer_close(struct trace_writer *writer, GError **error);
+
+#endif
