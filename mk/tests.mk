@@ -27,6 +27,11 @@ build/tests/tools/%: build/obj/plain/tests/tools/%.o $(call test_libraries,plain
 build/tests/fuzz/%: build/obj/fuzz/tests/fuzz/%.o $(call test_libraries,fuzz)
 	$(call link,fuzz,-fsanitize=fuzzer $(CHECK_LIBS))
 
+# It boots the model from what the driver's encoders make.
+build/tests/unit/boot-images: build/obj/plain/libencoders.a
+build/tests/unit-asan/boot-images: build/obj/asan/libencoders.a
+vectors: build/tests/unit/boot-images
+
 TEST_TOOLS := $(call programs_in,tools,tools)
 FUZZERS := $(call programs_in,fuzz,fuzz)
 CLI_TESTS := $(sort $(wildcard tests/cli/*.sh))

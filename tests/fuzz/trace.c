@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The trace reader and the loading of a recording. Checksums would stop nearly every mutation at
+ * the door, so after an odd first byte the input is the events of a well-formed file.
+ */
+#include <unistd.h>
+
+#include "trace/page-history.h"
+#include "trace/recording.h"
+#include "trace/writer.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void write_events(const char *path, const uint8_t *bytes, size_t size)
+{
+    struct trace_header header = {.chip = &m4_chip};
+    g_strlcpy(header.firmware_build, m4_chip.firmware_build, sizeof(header.firmware_build));
+    struct trace_writer *writer = trace_writer_new(path, &header, NULL);
+    const uint8_t *end = bytes + size;
+    uint64_t clock_ns = 0;
+    struct event event;
+
+    g_assert(writer);
+    while (trace_decode_event(&bytes, end, &clock_ns, &event)) {
+        trace_write(writer, &event);
+    }
+    trace_writer_close(writer, NULL);
+}
+
+static bool never(G_GNUC_UNUSED const void *context, G_GNUC_UNUSED const struct event *event)
+{
+    return false;
+}
+
+static void use_recording(const struct recording *recording)
+{
+    static uint8_t page[FWSIM_PAGE_SIZE];
+    for (guint i = 0; i < recording->jobs->len; i++) {
+        const struct recorded_job *job = recording->jobs->pdata[i];
+        for (guint j = 0; j < job->outputs->len; j++) {
+            const struct trace_extent bytes =
+                g_array_index(job->outputs, struct recorded_output, j).bytes;
+            memcpy(page, trace_fetch(job->trace, bytes, NULL), bytes.size);
+        }
+    }
+    trace_page_at(recording->traces->pdata[0], 0, never, NULL, page, NULL);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autofree char *path = g_strdup_printf("%s/agxsim-fuzz-%d", g_get_tmp_dir(), getpid());
+    struct identity identity = m4_chip.identity;
+    struct trace_header header;
+
+    trace_decode_header(data, size, &header, NULL);
+    if (size > 0 && data[0] % 2 && data[0] != TRACE_MAGIC[0]) {
+        write_events(path, data + 1, size - 1);
+    } else {
+        g_file_set_contents_full(path, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE,
+                                 0600, NULL);
+    }
+
+    g_autoptr(GError) error = NULL;
+    struct recording *recording =
+        recording_load((const char *const[]){path, NULL}, &m4_chip, &identity, &error);
+    g_assert(recording ? !error : g_str_has_prefix(error->message, path));
+    if (recording) {
+        use_recording(recording);
+        recording_free(recording);
+    }
+    unlink(path);
+    return 0;
+}

@@ -1,0 +1,274 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "lib/machine.h"
+
+#define ENTRY_ADDRESS UINT64_C(0x3ffffffc000)
+#define PAGE_MASK (FWSIM_PAGE_SIZE - 1)
+
+/* The pages handed out lie between the firmware's segment and the regions at the top. */
+#define FIRST_FREE_PAGE 0x1000
+#define FREE_PAGES 0x2000
+
+static uint8_t *map_page(void *opaque, uint64_t address)
+{
+    struct machine *machine = opaque;
+    const uint64_t index = (address - MACHINE_RAM) / FWSIM_PAGE_SIZE;
+
+    g_assert((address & PAGE_MASK) == 0);
+    if (index >= MACHINE_PAGES) {
+        return NULL;
+    }
+    if (!machine->pages[index]) {
+        machine->pages[index] = g_malloc0(FWSIM_PAGE_SIZE);
+    }
+    return machine->pages[index];
+}
+
+static void collect_dirty(void *opaque, fwsim_page_fn *visit, void *context)
+{
+    struct machine *machine = opaque;
+    for (guint i = 0; i < machine->dirty->len; i++) {
+        visit(context, g_array_index(machine->dirty, uint64_t, i));
+    }
+    g_array_set_size(machine->dirty, 0);
+}
+
+static void set_irq(void *opaque, enum fwsim_irq line, bool level)
+{
+    ((struct machine *)opaque)->irq[line] = level;
+}
+
+static uint64_t now_ns(void *opaque)
+{
+    return ((struct machine *)opaque)->now_ns;
+}
+
+static void set_timer(void *opaque, uint64_t deadline_ns)
+{
+    ((struct machine *)opaque)->deadline_ns = deadline_ns;
+}
+
+static void keep_report(void *opaque, const struct fwsim_report *report)
+{
+    static const char *const severities[] = {"warning", "finding", "fatal"};
+    g_string_append_printf(((struct machine *)opaque)->reports, "%s %s: %s\n",
+                           severities[report->severity], report->name, report->text);
+}
+
+struct machine *machine_try_new(const struct fwsim_config *config, struct fwsim_error *error)
+{
+    struct machine *machine = g_new0(struct machine, 1);
+    struct fwsim_config complete = config ? *config : (struct fwsim_config){0};
+    if (complete.board.core_mask == 0) {
+        complete.board = fwsim_default_board(FWSIM_CHIP_M4, MACHINE_RAM_SIZE);
+    }
+    machine->board = complete.board;
+    machine->deadline_ns = FWSIM_NEVER;
+    machine->reports = g_string_new(NULL);
+    machine->dirty = complete.record_path ? g_array_new(FALSE, FALSE, sizeof(uint64_t)) : NULL;
+    machine->page_stride = 1;
+    machine->roots[FIRMWARE_SPACE] = machine->board.regions[FWSIM_REGION_PAGETABLES].base;
+
+    const struct fwsim_host host = {machine,    map_page,  collect_dirty, set_irq,
+                                    now_ns, set_timer, keep_report};
+    machine->sim = fwsim_create(&complete, &host, error);
+    if (!machine->sim) {
+        machine_free(machine);
+        return NULL;
+    }
+    return machine;
+}
+
+struct machine *machine_new(const struct fwsim_config *config)
+{
+    struct fwsim_error error;
+    struct machine *machine = machine_try_new(config, &error);
+    if (!machine) {
+        g_error("%s", error.message);
+    }
+    return machine;
+}
+
+void machine_free(struct machine *machine)
+{
+    struct fwsim_error error;
+    if (!fwsim_destroy(machine->sim, &error)) {
+        g_error("%s", error.message);
+    }
+    for (size_t i = 0; i < MACHINE_PAGES; i++) {
+        if (machine->pages[i]) {
+            g_free(machine->pages[i]);
+        }
+    }
+    g_string_free(machine->reports, TRUE);
+    g_clear_pointer(&machine->dirty, g_array_unref);
+    g_free(machine);
+}
+
+void machine_advance(struct machine *machine, uint64_t duration_ns)
+{
+    const uint64_t end_ns = machine->now_ns + duration_ns;
+    while (machine->deadline_ns <= end_ns) {
+        machine->now_ns = MAX(machine->now_ns, machine->deadline_ns);
+        machine->deadline_ns = FWSIM_NEVER;
+        fwsim_run(machine->sim);
+    }
+    machine->now_ns = end_ns;
+}
+
+uint32_t machine_read32(struct machine *machine, uint64_t address)
+{
+    return (uint32_t)fwsim_read(machine->sim, address, sizeof(uint32_t));
+}
+
+void machine_write32(struct machine *machine, uint64_t address, uint32_t value)
+{
+    fwsim_write(machine->sim, address, sizeof(value), value);
+}
+
+void machine_send(struct machine *machine, uint8_t endpoint, uint64_t word)
+{
+    for (int tries = 0; tries < 10 && (machine_read32(machine, MAILBOX_SEND_STATE) & MAILBOX_FULL); tries++) {
+        machine_advance(machine, MACHINE_MICROSECOND);
+    }
+    fwsim_write(machine->sim, MAILBOX_SEND, sizeof(word), word);
+    fwsim_write(machine->sim, MAILBOX_SEND + sizeof(word), sizeof(word), endpoint);
+}
+
+bool machine_has_message(struct machine *machine)
+{
+    const bool has_message = !(machine_read32(machine, MAILBOX_RECV_STATE) & MAILBOX_EMPTY);
+    g_assert(machine->irq[FWSIM_IRQ_RECV_NOT_EMPTY] == has_message);
+    g_assert(machine->irq[FWSIM_IRQ_RECV_EMPTY] != has_message);
+    return has_message;
+}
+
+uint64_t machine_receive(struct machine *machine, uint8_t endpoint)
+{
+    const uint64_t end_ns = machine->now_ns + 1000 * MACHINE_MILLISECOND;
+    while (!machine->irq[FWSIM_IRQ_RECV_NOT_EMPTY] && machine->deadline_ns < end_ns) {
+        machine_advance(machine, machine->deadline_ns - machine->now_ns);
+    }
+    if (!machine_has_message(machine)) {
+        g_error("no message for endpoint 0x%x. %s", endpoint, machine->reports->str);
+    }
+    const uint64_t word = fwsim_read(machine->sim, MAILBOX_RECV, sizeof(word));
+    const uint64_t sender = fwsim_read(machine->sim, MAILBOX_RECV + sizeof(word), sizeof(word));
+    if ((uint8_t)sender != endpoint) {
+        g_error("a message for endpoint 0x%x, not 0x%x. %s", (uint8_t)sender, endpoint,
+                machine->reports->str);
+    }
+    return word;
+}
+
+uint8_t *machine_physical(struct machine *machine, uint64_t address)
+{
+    const uint64_t base = address & ~PAGE_MASK;
+    uint8_t *page = map_page(machine, base);
+    g_assert(page);
+    if (machine->dirty) {
+        g_array_append_val(machine->dirty, base);
+    }
+    return page + (address & PAGE_MASK);
+}
+
+static uint64_t take_page(struct machine *machine)
+{
+    g_assert(machine->pages_taken < FREE_PAGES);
+    const uint64_t index = FIRST_FREE_PAGE + machine->pages_taken++ * machine->page_stride % FREE_PAGES;
+    return MACHINE_RAM + index * FWSIM_PAGE_SIZE;
+}
+
+static uint64_t load_entry(const uint8_t *entry)
+{
+    uint64_t value;
+    memcpy(&value, entry, sizeof(value));
+    return value;
+}
+
+static uint64_t root_of(struct machine *machine, unsigned space)
+{
+    if (!machine->roots[space]) {
+        const uint64_t tag = (uint64_t)space << 48 | 1;
+        const uint64_t lower = take_page(machine);
+        const uint64_t slot[] = {lower | tag, take_page(machine) | tag};
+        memcpy(machine_physical(machine, machine->board.regions[FWSIM_REGION_TTBS].base + space * sizeof(slot)),
+               slot, sizeof(slot));
+        machine->roots[space] = lower;
+    }
+    return machine->roots[space];
+}
+
+static uint64_t descend(struct machine *machine, uint64_t table, uint64_t index)
+{
+    uint8_t *entry = machine_physical(machine, table + index * sizeof(uint64_t));
+    if (!load_entry(entry)) {
+        const uint64_t link = take_page(machine) | 3;
+        memcpy(entry, &link, sizeof(link));
+    }
+    return load_entry(entry) & ENTRY_ADDRESS;
+}
+
+uint8_t *machine_leaf(struct machine *machine, unsigned space, uint64_t address)
+{
+    const uint64_t middle = descend(machine, root_of(machine, space), address >> 36 & 63);
+    const uint64_t leaves = descend(machine, middle, address >> 25 & 2047);
+    return machine_physical(machine, leaves + (address >> 14 & 2047) * sizeof(uint64_t));
+}
+
+uint64_t machine_translate(struct machine *machine, unsigned space, uint64_t address)
+{
+    return (load_entry(machine_leaf(machine, space, address)) & ENTRY_ADDRESS) | (address & PAGE_MASK);
+}
+
+void machine_set_leaf(struct machine *machine, unsigned space, uint64_t address, uint64_t entry)
+{
+    memcpy(machine_leaf(machine, space, address), &entry, sizeof(entry));
+}
+
+void machine_map(struct machine *machine, unsigned space, uint64_t address, uint64_t size, uint64_t flags)
+{
+    for (uint64_t page = address & ~PAGE_MASK; page < address + size; page += FWSIM_PAGE_SIZE) {
+        if (!load_entry(machine_leaf(machine, space, page))) {
+            machine_set_leaf(machine, space, page, take_page(machine) | flags);
+        }
+    }
+}
+
+void machine_store(struct machine *machine, unsigned space, uint64_t address, const void *bytes, size_t size)
+{
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = MIN(size - done, FWSIM_PAGE_SIZE - ((address + done) & PAGE_MASK));
+        memcpy(machine_physical(machine, machine_translate(machine, space, address + done)),
+               (const uint8_t *)bytes + done, piece);
+    }
+}
+
+void machine_load(struct machine *machine, unsigned space, uint64_t address, void *bytes, size_t size)
+{
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = MIN(size - done, FWSIM_PAGE_SIZE - ((address + done) & PAGE_MASK));
+        memcpy((uint8_t *)bytes + done,
+               machine_physical(machine, machine_translate(machine, space, address + done)), piece);
+    }
+}
+
+void machine_poke(struct machine *machine, uint64_t address, size_t size, uint64_t value)
+{
+    const uint64_t physical = machine_translate(machine, FIRMWARE_SPACE, address);
+    if (physical >= SGX && physical < MACHINE_RAM) {
+        fwsim_write(machine->sim, physical, (unsigned)size, value);
+    } else {
+        machine_store(machine, FIRMWARE_SPACE, address, &value, size);
+    }
+}
+
+uint64_t machine_peek(struct machine *machine, uint64_t address, size_t size)
+{
+    const uint64_t physical = machine_translate(machine, FIRMWARE_SPACE, address);
+    uint64_t value = 0;
+    if (physical >= SGX && physical < MACHINE_RAM) {
+        return fwsim_read(machine->sim, physical, (unsigned)size);
+    }
+    machine_load(machine, FIRMWARE_SPACE, address, &value, size);
+    return value;
+}
