@@ -56,8 +56,10 @@ static void overwrite(struct guest *guest, uint64_t value, size_t size)
 {
     struct machine *machine = guest->driver->machine;
     const uint64_t object = take_object(guest);
-    const uint64_t physical = machine_translate(machine, FIRMWARE_SPACE, object + take(guest, 2) % 0x1000);
-    if (physical - MACHINE_RAM < MACHINE_RAM_SIZE && physical % FWSIM_PAGE_SIZE <= FWSIM_PAGE_SIZE - size) {
+    const uint64_t physical =
+        machine_translate(machine, FIRMWARE_SPACE, object + take(guest, 2) % 0x1000);
+    if (physical - MACHINE_RAM < MACHINE_RAM_SIZE &&
+        physical % FWSIM_PAGE_SIZE <= FWSIM_PAGE_SIZE - size) {
         memcpy(machine_physical(machine, physical), &value, size);
     }
 }
@@ -71,9 +73,9 @@ static void add_work(struct guest *guest, struct mini_lane *lane)
 
 static void poke_register(struct guest *guest)
 {
-    static const uint64_t bases[] = {SGX_HOST_CURSORS,   SGX_FIRMWARE_CURSORS + 0x3f80, ASC_CONTROL,
-                                     MAILBOX_SEND_STATE, MAILBOX_SEND, SGX_FAULT_STATUS - 0xc0,
-                                     POWER_DOMAIN,       SGX_VERSION};
+    static const uint64_t bases[] = {
+        SGX_HOST_CURSORS, SGX_FIRMWARE_CURSORS + 0x3f80, ASC_CONTROL,  MAILBOX_SEND_STATE,
+        MAILBOX_SEND,     SGX_FAULT_STATUS - 0xc0,       POWER_DOMAIN, SGX_VERSION};
     struct fwsim *sim = guest->driver->machine->sim;
     const uint64_t base = bases[take(guest, 1) % G_N_ELEMENTS(bases)];
     const uint64_t address = base + take(guest, 1);
@@ -97,7 +99,8 @@ static void mend_cursors(const struct guest *guest)
 {
     for (unsigned i = 0; i < CHANNEL_COUNT; i++) {
         const uint64_t cursor = guest->driver->channels[i].write_cursor;
-        machine_poke(guest->driver->machine, cursor, 4, machine_peek(guest->driver->machine, cursor, 1));
+        machine_poke(guest->driver->machine, cursor, 4,
+                     machine_peek(guest->driver->machine, cursor, 1));
     }
 }
 
@@ -112,7 +115,8 @@ static void run_step(struct guest *guest)
         add_work(guest, lane);
         break;
     case ADD_WAIT:
-        mini_add_wait(lane, guest->lanes[choice % LANES]->stamp, (uint32_t)take(guest, 2), choice & 1);
+        mini_add_wait(lane, guest->lanes[choice % LANES]->stamp, (uint32_t)take(guest, 2),
+                      choice & 1);
         break;
     case PUBLISH:
         mend_cursors(guest);
@@ -168,12 +172,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct mini_driver *driver = mini_prepare(machine_new(&config), 1, NULL);
 
     guest.driver = driver;
-    const uint64_t objects[] = {driver->root, driver->main_config, driver->hardware_data,
-                                driver->event_cursors, driver->pool,
-                                driver->channels[8].write_cursor, driver->channels[8].ring};
+    const uint64_t objects[] = {driver->root,
+                                driver->main_config,
+                                driver->hardware_data,
+                                driver->event_cursors,
+                                driver->pool,
+                                driver->channels[8].write_cursor,
+                                driver->channels[8].ring};
     g_array_append_vals(guest.objects, objects, G_N_ELEMENTS(objects));
     for (unsigned i = 0; i < LANES; i++) {
-        const struct mini_lane *lane = guest.lanes[i] = mini_lane(driver, MIN(i, COMPUTE), 2, 1 + i);
+        const struct mini_lane *lane = guest.lanes[i] =
+            mini_lane(driver, MIN(i, COMPUTE), 2, 1 + i);
         const uint64_t parts[] = {lane->record, lane->index_block, lane->ring, lane->stamp};
         g_array_append_vals(guest.objects, parts, G_N_ELEMENTS(parts));
     }

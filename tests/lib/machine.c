@@ -68,8 +68,8 @@ struct machine *machine_try_new(const struct fwsim_config *config, struct fwsim_
     machine->page_stride = 1;
     machine->roots[FIRMWARE_SPACE] = machine->board.regions[FWSIM_REGION_PAGETABLES].base;
 
-    const struct fwsim_host host = {machine,    map_page,  collect_dirty, set_irq,
-                                    now_ns, set_timer, keep_report};
+    const struct fwsim_host host = {machine, map_page,  collect_dirty, set_irq,
+                                    now_ns,  set_timer, keep_report};
     machine->sim = fwsim_create(&complete, &host, error);
     if (!machine->sim) {
         machine_free(machine);
@@ -127,7 +127,8 @@ void machine_write32(struct machine *machine, uint64_t address, uint32_t value)
 
 void machine_send(struct machine *machine, uint8_t endpoint, uint64_t word)
 {
-    for (int tries = 0; tries < 10 && (machine_read32(machine, MAILBOX_SEND_STATE) & MAILBOX_FULL); tries++) {
+    for (int tries = 0; tries < 10 && (machine_read32(machine, MAILBOX_SEND_STATE) & MAILBOX_FULL);
+         tries++) {
         machine_advance(machine, MACHINE_MICROSECOND);
     }
     fwsim_write(machine->sim, MAILBOX_SEND, sizeof(word), word);
@@ -174,7 +175,8 @@ uint8_t *machine_physical(struct machine *machine, uint64_t address)
 static uint64_t take_page(struct machine *machine)
 {
     g_assert(machine->pages_taken < FREE_PAGES);
-    const uint64_t index = FIRST_FREE_PAGE + machine->pages_taken++ * machine->page_stride % FREE_PAGES;
+    const uint64_t index =
+        FIRST_FREE_PAGE + machine->pages_taken++ * machine->page_stride % FREE_PAGES;
     return MACHINE_RAM + index * FWSIM_PAGE_SIZE;
 }
 
@@ -191,7 +193,8 @@ static uint64_t root_of(struct machine *machine, unsigned space)
         const uint64_t tag = (uint64_t)space << 48 | 1;
         const uint64_t lower = take_page(machine);
         const uint64_t slot[] = {lower | tag, take_page(machine) | tag};
-        memcpy(machine_physical(machine, machine->board.regions[FWSIM_REGION_TTBS].base + space * sizeof(slot)),
+        memcpy(machine_physical(machine, machine->board.regions[FWSIM_REGION_TTBS].base +
+                                             space * sizeof(slot)),
                slot, sizeof(slot));
         machine->roots[space] = lower;
     }
@@ -217,7 +220,8 @@ uint8_t *machine_leaf(struct machine *machine, unsigned space, uint64_t address)
 
 uint64_t machine_translate(struct machine *machine, unsigned space, uint64_t address)
 {
-    return (load_entry(machine_leaf(machine, space, address)) & ENTRY_ADDRESS) | (address & PAGE_MASK);
+    return (load_entry(machine_leaf(machine, space, address)) & ENTRY_ADDRESS) |
+           (address & PAGE_MASK);
 }
 
 void machine_set_leaf(struct machine *machine, unsigned space, uint64_t address, uint64_t entry)
@@ -225,7 +229,8 @@ void machine_set_leaf(struct machine *machine, unsigned space, uint64_t address,
     memcpy(machine_leaf(machine, space, address), &entry, sizeof(entry));
 }
 
-void machine_map(struct machine *machine, unsigned space, uint64_t address, uint64_t size, uint64_t flags)
+void machine_map(struct machine *machine, unsigned space, uint64_t address, uint64_t size,
+                 uint64_t flags)
 {
     for (uint64_t page = address & ~PAGE_MASK; page < address + size; page += FWSIM_PAGE_SIZE) {
         if (!load_entry(machine_leaf(machine, space, page))) {
@@ -234,7 +239,8 @@ void machine_map(struct machine *machine, unsigned space, uint64_t address, uint
     }
 }
 
-void machine_store(struct machine *machine, unsigned space, uint64_t address, const void *bytes, size_t size)
+void machine_store(struct machine *machine, unsigned space, uint64_t address, const void *bytes,
+                   size_t size)
 {
     for (size_t done = 0, piece; done < size; done += piece) {
         piece = MIN(size - done, FWSIM_PAGE_SIZE - ((address + done) & PAGE_MASK));
@@ -243,7 +249,8 @@ void machine_store(struct machine *machine, unsigned space, uint64_t address, co
     }
 }
 
-void machine_load(struct machine *machine, unsigned space, uint64_t address, void *bytes, size_t size)
+void machine_load(struct machine *machine, unsigned space, uint64_t address, void *bytes,
+                  size_t size)
 {
     for (size_t done = 0, piece; done < size; done += piece) {
         piece = MIN(size - done, FWSIM_PAGE_SIZE - ((address + done) & PAGE_MASK));

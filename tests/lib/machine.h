@@ -83,16 +83,20 @@ uint8_t *machine_leaf(struct machine *machine, unsigned space, uint64_t address)
 uint64_t machine_translate(struct machine *machine, unsigned space, uint64_t address);
 void machine_set_leaf(struct machine *machine, unsigned space, uint64_t address, uint64_t entry);
 /* Backs with fresh pages those of the range that have none. */
-void machine_map(struct machine *machine, unsigned space, uint64_t address, uint64_t size, uint64_t flags);
+void machine_map(struct machine *machine, unsigned space, uint64_t address, uint64_t size,
+                 uint64_t flags);
 
-void machine_store(struct machine *machine, unsigned space, uint64_t address, const void *bytes, size_t size);
-void machine_load(struct machine *machine, unsigned space, uint64_t address, void *bytes, size_t size);
+void machine_store(struct machine *machine, unsigned space, uint64_t address, const void *bytes,
+                   size_t size);
+void machine_load(struct machine *machine, unsigned space, uint64_t address, void *bytes,
+                  size_t size);
 /* An integer in the firmware's space; cursor RAM is reached through its registers. */
 void machine_poke(struct machine *machine, uint64_t address, size_t size, uint64_t value);
 uint64_t machine_peek(struct machine *machine, uint64_t address, size_t size);
 
-#define ck_assert_reported(machine, text) \
-    ck_assert_msg(strstr((machine)->reports->str, (text)), "no \"%s\" in: %s", (text), (machine)->reports->str)
+#define ck_assert_reported(machine, text)                                              \
+    ck_assert_msg(strstr((machine)->reports->str, (text)), "no \"%s\" in: %s", (text), \
+                  (machine)->reports->str)
 #define ck_assert_no_reports(machine) ck_assert_str_eq((machine)->reports->str, "")
 
 #endif

@@ -58,8 +58,8 @@ static void add_children(struct mini_driver *driver, uint64_t parent, const stru
         const struct child *child = &children[i];
         const uint64_t address = mini_allocate(driver, child->size, child->flags);
         if (images && child->in_bundle >= 0) {
-            machine_store(driver->machine, FIRMWARE_SPACE, address, images->bundle + child->in_bundle,
-                      child->size);
+            machine_store(driver->machine, FIRMWARE_SPACE, address,
+                          images->bundle + child->in_bundle, child->size);
         }
         machine_poke(driver->machine, parent + child->pointer, 8, address);
     }
@@ -71,12 +71,12 @@ static void add_channels(struct mini_driver *driver)
         const uint64_t entry_size = i == CONTROL_CHANNEL ? CONTROL_RECORD_SIZE : SLOT_SIZE;
         const uint64_t cursors = mini_allocate(driver, 0x30, FW_SHARED);
         struct mini_channel *channel = &driver->channels[i];
-        *channel = (struct mini_channel){
-            cursors, cursors + 0x10, cursors + 0x20,
-            mini_allocate(driver, CHANNEL_ENTRIES * entry_size, FW_CACHED)};
+        *channel =
+            (struct mini_channel){cursors, cursors + 0x10, cursors + 0x20,
+                                  mini_allocate(driver, CHANNEL_ENTRIES * entry_size, FW_CACHED)};
         machine_store(driver->machine, FIRMWARE_SPACE,
-                  driver->main_config + CONFIG_CHANNELS + i * sizeof(*channel), channel,
-                  sizeof(*channel));
+                      driver->main_config + CONFIG_CHANNELS + i * sizeof(*channel), channel,
+                      sizeof(*channel));
     }
 }
 
@@ -89,7 +89,8 @@ static void add_main_config(struct mini_driver *driver, const struct mini_images
     for (size_t i = 0; i < G_N_ELEMENTS(null_config_pointers); i++) {
         machine_poke(machine, config + null_config_pointers[i], 8, 0);
     }
-    machine_set_leaf(machine, FIRMWARE_SPACE, HOST_WINDOW - FWSIM_PAGE_SIZE, SGX_HOST_CURSORS | FW_SHARED);
+    machine_set_leaf(machine, FIRMWARE_SPACE, HOST_WINDOW - FWSIM_PAGE_SIZE,
+                     SGX_HOST_CURSORS | FW_SHARED);
     machine_poke(machine, config + CONFIG_POWER_REQUESTS, 8, HOST_WINDOW - FWSIM_PAGE_SIZE);
     add_channels(driver);
 
@@ -99,7 +100,8 @@ static void add_main_config(struct mini_driver *driver, const struct mini_images
     machine_poke(machine, driver->hardware_data + HARDWARE_TIMESTAMP_WINDOW, 8, TIMESTAMP_WINDOW);
 }
 
-struct mini_driver *mini_prepare(struct machine *machine, guint32 seed, const struct mini_images *images)
+struct mini_driver *mini_prepare(struct machine *machine, guint32 seed,
+                                 const struct mini_images *images)
 {
     struct mini_driver *driver = g_new0(struct mini_driver, 1);
     driver->machine = machine;
@@ -110,7 +112,8 @@ struct mini_driver *mini_prepare(struct machine *machine, guint32 seed, const st
     machine->page_stride = 2 * seed + 1;
 
     const uint64_t link = machine->board.regions[FWSIM_REGION_L2].base | 3;
-    memcpy(machine_physical(machine, machine->roots[FIRMWARE_SPACE] + 2 * sizeof(link)), &link, sizeof(link));
+    memcpy(machine_physical(machine, machine->roots[FIRMWARE_SPACE] + 2 * sizeof(link)), &link,
+           sizeof(link));
     machine_leaf(machine, 0, 0);
 
     driver->root = mini_allocate(driver, ROOT_SIZE, FW_SHARED_RO);
@@ -181,7 +184,8 @@ void mini_control(struct mini_driver *driver, const void *record, size_t size)
     const uint64_t position = machine_peek(machine, channel->write_cursor, 4);
     const uint32_t next = (position + 1) % CHANNEL_ENTRIES;
 
-    machine_store(machine, FIRMWARE_SPACE, channel->ring + position * CONTROL_RECORD_SIZE, record, size);
+    machine_store(machine, FIRMWARE_SPACE, channel->ring + position * CONTROL_RECORD_SIZE, record,
+                  size);
     machine_poke(machine, channel->write_cursor, 4, next);
     machine_write32(machine, SGX_HOST_CURSORS, next);
     machine_send(machine, 0x21, CONTROL_DOORBELL);

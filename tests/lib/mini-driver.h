@@ -79,7 +79,8 @@ struct mini_images {
 };
 
 /* Builds the init data, with the coprocessor still stopped. `images` may be NULL. */
-struct mini_driver *mini_prepare(struct machine *machine, guint32 seed, const struct mini_images *images);
+struct mini_driver *mini_prepare(struct machine *machine, guint32 seed,
+                                 const struct mini_images *images);
 void mini_start_rtkit(struct mini_driver *driver);
 void mini_send_init(struct mini_driver *driver);
 void mini_open(struct mini_driver *driver);

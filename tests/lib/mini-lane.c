@@ -60,7 +60,8 @@ struct mini_lane *mini_lane(struct mini_driver *driver, enum test_engine engine,
 
     machine_poke(machine, lane->record + RECORD_INDEX_BLOCK, 8, lane->index_block);
     machine_poke(machine, lane->record + RECORD_RING, 8, lane->ring);
-    machine_poke(machine, lane->record + RECORD_NOTIFIER_LIST, 8, mini_allocate(driver, 0x18, FW_SHARED));
+    machine_poke(machine, lane->record + RECORD_NOTIFIER_LIST, 8,
+                 mini_allocate(driver, 0x18, FW_SHARED));
     machine_poke(machine, lane->record + RECORD_AREA, 8, lane->record + RECORD_SIZE);
     machine_poke(machine, lane->record + RECORD_CONTEXT, 8, lane->sched_context);
     machine_poke(machine, lane->index_block + INDEX_LENGTH, 4, ITEM_RING_ENTRIES);
@@ -93,7 +94,8 @@ static unsigned take_slot(struct mini_lane *lane)
         lane->aliases[index] = driver->next_alias;
         driver->next_alias += FWSIM_PAGE_SIZE;
 
-        const uint64_t page = machine_translate(driver->machine, FIRMWARE_SPACE, lane->slots[index]);
+        const uint64_t page =
+            machine_translate(driver->machine, FIRMWARE_SPACE, lane->slots[index]);
         machine_set_leaf(driver->machine, 0, lane->aliases[index], page | GPU_RW);
         machine_set_leaf(driver->machine, lane->context, lane->aliases[index], page | GPU_RW);
     }
@@ -125,10 +127,12 @@ static uint64_t add_timestamp_op(const struct mini_work *work, uint64_t at, bool
     struct machine *machine = work->lane->driver->machine;
     const uint64_t member = is_start ? 0 : 8;
 
-    machine_poke(machine, work->address + AT_INTERNAL_POINTERS + member, 8, work->internal_times + member);
+    machine_poke(machine, work->address + AT_INTERNAL_POINTERS + member, 8,
+                 work->internal_times + member);
     machine_poke(machine, work->user_times + member, 8, 0);
     machine_poke(machine, at, 4, is_start ? 0x80000003 : 3);
-    machine_poke(machine, at + TIMESTAMP_OP_INTERNAL, 8, work->address + AT_INTERNAL_POINTERS + member);
+    machine_poke(machine, at + TIMESTAMP_OP_INTERNAL, 8,
+                 work->address + AT_INTERNAL_POINTERS + member);
     machine_poke(machine, at + TIMESTAMP_OP_USER, 8, work->user_times);
     return at + TIMESTAMP_OP_SIZE;
 }
@@ -149,7 +153,8 @@ static void write_microsequence(const struct mini_work *work, const struct work_
     machine_poke(machine, at, 4, 0x40000002);
 
     machine_poke(machine, work->address + layout->microsequence, 8, work->microsequence);
-    machine_poke(machine, work->address + layout->microsequence + 8, 4, at + 4 - work->microsequence);
+    machine_poke(machine, work->address + layout->microsequence + 8, 4,
+                 at + 4 - work->microsequence);
 }
 
 static void write_compute_part(const struct mini_work *work, uint64_t stream, uint64_t stream_end)
@@ -161,7 +166,8 @@ static void write_compute_part(const struct mini_work *work, uint64_t stream, ui
     machine_store(machine, FIRMWARE_SPACE, work->address + AT_STUB, stub, sizeof(stub));
     machine_poke(machine, work->address + COMPUTE_REGISTERS, 4, STREAM_REGISTER);
     machine_poke(machine, work->address + COMPUTE_REGISTERS + 4, 8, work->alias + AT_STUB);
-    machine_poke(machine, work->address + COMPUTE_REGISTER_LIST, 8, work->alias + COMPUTE_REGISTERS);
+    machine_poke(machine, work->address + COMPUTE_REGISTER_LIST, 8,
+                 work->alias + COMPUTE_REGISTERS);
     machine_poke(machine, work->address + COMPUTE_REGISTER_COUNT, 2, 1);
     machine_poke(machine, work->address + COMPUTE_LAST_WORD, 8, stream_end - 4);
     machine_poke(machine, work->address + COMPUTE_POOL, 8, work->lane->driver->pool);
@@ -286,6 +292,6 @@ void mini_await(const struct mini_work *work)
         const uint64_t word = machine_receive(machine, 0x20);
         g_assert_cmphex(word, ==, WAKE_UP);
         machine_poke(machine, driver->event_cursors + REPORT_READ_CURSOR, 4,
-                 machine_peek(machine, driver->event_cursors + REPORT_WRITE_CURSOR, 4));
+                     machine_peek(machine, driver->event_cursors + REPORT_WRITE_CURSOR, 4));
     }
 }

@@ -44,7 +44,8 @@ static bool copy_event(void *context, const struct event *original, struct trace
         event.size = bytes.size;
     } else if (event.kind == EVENT_JOB_END && event.end.job == edit->job && edit->duration_ns) {
         event.end.duration_ns = edit->duration_ns;
-    } else if (event.kind == EVENT_REGISTER_READ && event.access.address == edit->register_address) {
+    } else if (event.kind == EVENT_REGISTER_READ &&
+               event.access.address == edit->register_address) {
         event.access.value = edit->register_value;
     } else if (event.kind == EVENT_MESSAGE_TO_HOST && event.message.word == edit->old_message) {
         event.message.word = edit->new_message;

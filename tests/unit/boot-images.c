@@ -47,15 +47,15 @@ static const struct {
     uint64_t size;
     uint64_t flags;
 } mappings[] = {
-    {0xfffffc2000000000, 0x4000, FW_SHARED},     {0xfffffc2000010000, 0x8000, FW_SHARED},
-    {0xfffffc2000030000, 0xc4000, FW_SHARED},    {0xfffffc20000f8000, 0x4000, FW_SHARED_RO},
-    {0xfffffc2000100000, 0x4000, FW_SHARED_RO},  {0xfffffc2000108000, 0x4000, FW_SHARED_RO},
-    {0xfffffc2000128000, 0x4000, FW_SHARED},     {0xfffffc2000130000, 0x4000, FW_SHARED},
-    {0xfffffc2000138000, 0x4000, FW_SHARED},     {0xfffffc20001b0000, 0x4000, FW_SHARED},
-    {0xfffffc20001b8000, 0x4000, FW_SHARED_RO},  {0xfffffc20c0000000, 0x8000, FW_CACHED},
-    {0xfffffc20c0010000, 0x8000, FW_CACHED},     {0xfffffc20c04d8000, 0x24000, FW_CACHED},
-    {0xfffffc20c0500000, 0x4000, FW_CACHED},     {0xfffffc20c0508000, 0x4000, FW_SHARED},
-    {0xfffffc20c0520000, 0x4000, FW_CACHED},     {0xfffffc20c05e8000, 0x4000, FW_CACHED},
+    {0xfffffc2000000000, 0x4000, FW_SHARED},    {0xfffffc2000010000, 0x8000, FW_SHARED},
+    {0xfffffc2000030000, 0xc4000, FW_SHARED},   {0xfffffc20000f8000, 0x4000, FW_SHARED_RO},
+    {0xfffffc2000100000, 0x4000, FW_SHARED_RO}, {0xfffffc2000108000, 0x4000, FW_SHARED_RO},
+    {0xfffffc2000128000, 0x4000, FW_SHARED},    {0xfffffc2000130000, 0x4000, FW_SHARED},
+    {0xfffffc2000138000, 0x4000, FW_SHARED},    {0xfffffc20001b0000, 0x4000, FW_SHARED},
+    {0xfffffc20001b8000, 0x4000, FW_SHARED_RO}, {0xfffffc20c0000000, 0x8000, FW_CACHED},
+    {0xfffffc20c0010000, 0x8000, FW_CACHED},    {0xfffffc20c04d8000, 0x24000, FW_CACHED},
+    {0xfffffc20c0500000, 0x4000, FW_CACHED},    {0xfffffc20c0508000, 0x4000, FW_SHARED},
+    {0xfffffc20c0520000, 0x4000, FW_CACHED},    {0xfffffc20c05e8000, 0x4000, FW_CACHED},
     {0xfffffc20c5000000, 0xc000, FW_CACHED},
 };
 
@@ -158,8 +158,8 @@ static void start_coprocessor(struct machine *machine)
         machine_write32(machine, bus_bridges[i], machine_read32(machine, bus_bridges[i]) | 1);
     }
     machine_write32(machine, SGX + 0xd06030, 6);
-    memcpy(machine_physical(machine, machine->board.regions[FWSIM_REGION_HANDOFF].base), handoff->data,
-           handoff->len);
+    memcpy(machine_physical(machine, machine->board.regions[FWSIM_REGION_HANDOFF].base),
+           handoff->data, handoff->len);
     machine_write32(machine, ASC_CONTROL, ASC_RUN);
 }
 
@@ -188,7 +188,8 @@ static void start_rtkit(struct machine *machine)
 static void hand_over_init_data(struct machine *machine, const struct revision *revision)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(mappings); i++) {
-        machine_map(machine, FIRMWARE_SPACE, mappings[i].address, mappings[i].size, mappings[i].flags);
+        machine_map(machine, FIRMWARE_SPACE, mappings[i].address, mappings[i].size,
+                    mappings[i].flags);
     }
     machine_set_leaf(machine, FIRMWARE_SPACE, 0xfffffc2000020000, SGX_HOST_CURSORS | FW_SHARED_RO);
     machine_set_leaf(machine, FIRMWARE_SPACE, 0xfffffc2000028000, SGX_FIRMWARE_CURSORS | FW_SHARED);
@@ -224,7 +225,8 @@ static void register_opening_pool(struct machine *machine)
     ck_assert_uint_le(machine_peek(machine, POOL_STATE, 4), 1);
 
     /* The reference accepts this event only if it is exact, and only once. */
-    const uint32_t expected[] = {13, 1, 0, 0xc0528000, 0xfffffc20, 0x408000, 0x70, 0x408000, 0x70, 0xa0};
+    const uint32_t expected[] = {13,       1,    0,        0xc0528000, 0xfffffc20,
+                                 0x408000, 0x70, 0x408000, 0x70,       0xa0};
     uint32_t event[G_N_ELEMENTS(expected)];
     machine_load(machine, FIRMWARE_SPACE, EVENT_RING, event, sizeof(event));
     ck_assert_mem_eq(event, expected, sizeof(event));
@@ -251,7 +253,7 @@ static void run_first_work(struct machine *machine)
     const uint32_t stream[12] = {[11] = 0x40000000};
 
     machine_map(machine, FIRMWARE_SPACE, QUEUE_BLOCK, 0x24000, FW_SHARED);
-    store_image(machine, "work/queue-record.a", COMPUTE_LANE);
+    store_image(machine, "work/queue-record.b", COMPUTE_LANE);
     store_image(machine, "work/index-block.a", index_block);
     store_image(machine, "work/notifier-list.a", QUEUE_BLOCK + 0x4100);
     store_image(machine, "work/sched-context.a", QUEUE_BLOCK + 0x4140);
@@ -259,7 +261,8 @@ static void run_first_work(struct machine *machine)
     machine_map(machine, FIRMWARE_SPACE, SLOT + 0x4000, 0x4000, FW_SHARED);
     store_image(machine, "work/compute-slot.a", SLOT);
     for (unsigned context = 0; context < 2; context++) {
-        machine_set_leaf(machine, context, ALIAS, machine_translate(machine, FIRMWARE_SPACE, SLOT) | GPU_RW);
+        machine_set_leaf(machine, context, ALIAS,
+                         machine_translate(machine, FIRMWARE_SPACE, SLOT) | GPU_RW);
     }
     machine_map(machine, 1, STREAM, sizeof(stream), GPU_RO);
     machine_store(machine, 1, STREAM, stream, sizeof(stream));

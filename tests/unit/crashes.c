@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Mistakes that crash the firmware or fault the GPU are named, and look to the host as they would. */
+/* Mistakes that crash the firmware or fault the GPU are named, and look to the host as they would.
+ */
 #include "lib/mini-driver.h"
 #include "lib/suite.h"
 #include "util/bytes.h"

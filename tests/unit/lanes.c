@@ -95,9 +95,11 @@ START_TEST(every_ring_and_the_stamps_wrap)
         mini_control(driver, &(uint32_t){0x1a}, sizeof(uint32_t));
     }
     ck_assert_uint_gt(jobs, ITEM_RING_ENTRIES);
-    ck_assert_uint_eq(machine_peek(machine, lane->stamp, 4), (uint32_t)(0xffff0000 + jobs * STAMP_STEP));
+    ck_assert_uint_eq(machine_peek(machine, lane->stamp, 4),
+                      (uint32_t)(0xffff0000 + jobs * STAMP_STEP));
     ck_assert_uint_eq(fwsim_stats(machine->sim).jobs_executed, jobs);
-    ck_assert_uint_eq(machine_peek(machine, driver->channels[CONTROL_CHANNEL].done_cursor, 4), 603 % 256);
+    ck_assert_uint_eq(machine_peek(machine, driver->channels[CONTROL_CHANNEL].done_cursor, 4),
+                      603 % 256);
     ck_assert_no_reports(machine);
     g_rand_free(random);
 }
@@ -215,7 +217,8 @@ START_TEST(the_tiler_doorbell_serves_a_whole_render)
     ck_assert(mini_is_retired(&tiling) && mini_is_retired(&shading));
     ck_assert_uint_ge(start_of(&shading), end_of(&tiling));
     ck_assert_uint_eq(events_posted(), 1);
-    ck_assert_uint_eq(machine_peek(machine, driver->event_ring + 4, 8), UINT64_C(3) << tiler->event);
+    ck_assert_uint_eq(machine_peek(machine, driver->event_ring + 4, 8), UINT64_C(3)
+                                                                            << tiler->event);
     ck_assert_uint_eq(fwsim_stats(machine->sim).jobs_retired, 2);
 }
 END_TEST

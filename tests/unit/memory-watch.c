@@ -36,8 +36,8 @@ static bool trace_holds(struct machine *machine, uint64_t physical)
 static void scribble(struct machine *machine, GRand *random, uint64_t physical)
 {
     const gint32 size = g_rand_int_range(random, 1, 2 << g_rand_int_range(random, 0, 14));
-    uint8_t *bytes =
-        machine_physical(machine, physical) + g_rand_int_range(random, 0, FWSIM_PAGE_SIZE - size + 1);
+    uint8_t *bytes = machine_physical(machine, physical) +
+                     g_rand_int_range(random, 0, FWSIM_PAGE_SIZE - size + 1);
     memset(bytes, g_rand_int_range(random, 0, 4), (size_t)size);
 }
 
@@ -56,7 +56,7 @@ START_TEST(follows_pages_as_they_are_mapped_written_and_unmapped)
             scribble(machine, random, page);
             mapped[context][index] = g_rand_int_range(random, 0, 3) ? page : 0;
             machine_set_leaf(machine, context, BUFFER + ((uint64_t)index << 24),
-                         mapped[context][index] ? page | GPU_RW : 0);
+                             mapped[context][index] ? page | GPU_RW : 0);
         }
         publish(machine);
         for (unsigned i = 0; i < CONTEXTS * BUFFER_PAGES; i++) {

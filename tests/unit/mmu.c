@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Address translation and permissions. */
+#include "soc/mmu.h"
 #include "lib/machine.h"
 #include "lib/suite.h"
-#include "soc/mmu.h"
 
 #define LOW UINT64_C(0x3ffffff4000)
 #define HIGH UINT64_C(0xfffffc2fffff8000)
@@ -49,13 +49,20 @@ START_TEST(each_mapping_class_has_its_rights)
         uint64_t leaf;
         const char *rights;
     } classes[] = {
-        {FW_CACHED, "rw/--"},          {FW_SHARED, "rw/--"},
-        {FW_SHARED_RO, "r-/--"},       {GPU_RW, "--/rw"},
-        {GPU_RO, "--/r-"},             {0x00a0000000000c8b, "--/-w"},
-        {0x00e000000000040b, "rw/rw"}, {0x00e0000000000c03, "rw/rw"},
-        {0x00e000000000044b, "rw/r-"}, {0x00200000000004c7, "r-/--"},
-        {0x0460000000000443, "rw/--"}, {0x00c00000000004cb, "--/--"},
-        {GPU_RW & ~UINT64_C(2), "--/--"}, {GPU_RW & ~UINT64_C(0x400), "--/--"},
+        {FW_CACHED, "rw/--"},
+        {FW_SHARED, "rw/--"},
+        {FW_SHARED_RO, "r-/--"},
+        {GPU_RW, "--/rw"},
+        {GPU_RO, "--/r-"},
+        {0x00a0000000000c8b, "--/-w"},
+        {0x00e000000000040b, "rw/rw"},
+        {0x00e0000000000c03, "rw/rw"},
+        {0x00e000000000044b, "rw/r-"},
+        {0x00200000000004c7, "r-/--"},
+        {0x0460000000000443, "rw/--"},
+        {0x00c00000000004cb, "--/--"},
+        {GPU_RW & ~UINT64_C(2), "--/--"},
+        {GPU_RW & ~UINT64_C(0x400), "--/--"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(classes); i++) {
         ck_assert_str_eq(rights(classes[i].leaf), classes[i].rights);

@@ -30,7 +30,8 @@ END_TEST
 
 START_TEST(a_bad_configuration_names_its_cause)
 {
-    struct fwsim_config config = {.board = fwsim_default_board(FWSIM_CHIP_M4, 2 * MACHINE_RAM_SIZE)};
+    struct fwsim_config config = {.board =
+                                      fwsim_default_board(FWSIM_CHIP_M4, 2 * MACHINE_RAM_SIZE)};
     struct fwsim_error error;
 
     ck_assert_ptr_null(machine_try_new(&config, &error));
@@ -77,7 +78,8 @@ START_TEST(cursor_ram_is_plain_memory)
     machine_write32(machine, SGX_HOST_CURSORS + 0x60, 1);
     machine_write32(machine, SGX_FIRMWARE_CURSORS + 0x3ffc, 0xdeadbeef);
     ck_assert_uint_eq(machine_read32(machine, SGX_HOST_CURSORS + 0x60), 1);
-    ck_assert_uint_eq(fwsim_read(machine->sim, SGX_FIRMWARE_CURSORS + 0x3ff8, 8), 0xdeadbeef00000000);
+    ck_assert_uint_eq(fwsim_read(machine->sim, SGX_FIRMWARE_CURSORS + 0x3ff8, 8),
+                      0xdeadbeef00000000);
     ck_assert_no_reports(machine);
 }
 END_TEST
@@ -85,7 +87,8 @@ END_TEST
 START_TEST(stray_accesses_are_named)
 {
     machine_write32(machine, SGX_VERSION, 5);
-    ck_assert_reported(machine, "warning unknown-register: no known register takes a write of 4 bytes");
+    ck_assert_reported(machine,
+                       "warning unknown-register: no known register takes a write of 4 bytes");
     ck_assert_uint_eq(machine_read32(machine, SGX_VERSION), 0x0a021100);
     ck_assert_uint_eq(fwsim_read(machine->sim, SGX_FIRMWARE_CURSORS + 0x3ffc, 8), 0);
     ck_assert_reported(machine, "finding bad-register-access");
@@ -132,7 +135,8 @@ START_TEST(firmware_links_its_own_middle_table)
     memcpy(entries, machine_physical(machine, root), sizeof(entries));
     ck_assert_uint_eq(entries[0], (root + 0x4000) | 0x403);
     ck_assert_uint_eq(entries[1], (root + 0x10000) | 0x00200000000004cb);
-    ck_assert_uint_eq(entries[2], machine->board.regions[FWSIM_REGION_L2].base | 0x00200000000004cb);
+    ck_assert_uint_eq(entries[2],
+                      machine->board.regions[FWSIM_REGION_L2].base | 0x00200000000004cb);
 }
 END_TEST
 

@@ -44,8 +44,8 @@ static GBytes *three_chunks(void)
 
 static void replace_file(const void *bytes, size_t size)
 {
-    ck_assert(g_file_set_contents_full(PATH, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666,
-                                       NULL));
+    unlink(PATH);
+    ck_assert(g_file_set_contents(PATH, bytes, (gssize)size, NULL));
 }
 
 static bool count_event(void *count, G_GNUC_UNUSED const struct event *event,
@@ -133,7 +133,8 @@ END_TEST
 
 START_TEST(words_of_a_later_version_are_skipped)
 {
-    uint8_t bytes[] = {EVENT_REGISTER_READ, 5, 14, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 1, 77};
+    uint8_t bytes[] = {
+        EVENT_REGISTER_READ, 5, 14, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 1, 77};
     const uint8_t *next = bytes;
     uint64_t clock_ns = 100;
     struct event event;
@@ -189,9 +190,9 @@ START_TEST(a_file_cut_anywhere_opens_up_to_its_last_whole_chunk)
             g_string_append(seen, line);
         }
     }
-    ck_assert_str_eq(seen->str, "\n" PATH ": not a trace: it is empty\n"
-                                PATH ": not a trace: it does not start with \"AGXTRACE\"\n"
-                                PATH ": corrupt: it ends inside its header\n"
+    ck_assert_str_eq(seen->str, "\n" PATH ": not a trace: it is empty\n" PATH
+                                ": not a trace: it does not start with \"AGXTRACE\"\n" PATH
+                                ": corrupt: it ends inside its header\n"
                                 "0 events, cut short\n10 events, cut short\n"
                                 "20 events, cut short\n30 events, cut short\n30 events");
 }
