@@ -33,11 +33,6 @@ int agx_buffer_alloc(struct agx_buffer *buffer, size_t size)
 		filled += more;
 		buffer->size = filled << PAGE_SHIFT;
 	}
-
-	for (unsigned long i = 0; i < count / 2; i++)
-		swap(buffer->pages[i], buffer->pages[count - 1 - i]);
-	if (!alloc_page(GFP_KERNEL))
-		pr_warn("no page to shed\n");
 	return 0;
 }
 

@@ -6,7 +6,7 @@
 #include "agx_cache.h"
 #include "agx_context.h"
 
-#define FIRST_CLIENT_SLOT	23
+#define FIRST_CLIENT_SLOT	1
 #define ROOT_VALID		BIT_ULL(0)
 
 /* @space is zero. It needs agx_space_fini() even after a failure. */

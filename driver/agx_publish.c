@@ -13,10 +13,10 @@
 #include "agx_vm.h"
 
 /* Commands behind one round of doorbells. */
-#define BATCH_COMMANDS	1
+#define BATCH_COMMANDS	64
 #define MAX_UNRETIRED	1024
 #define EVENT_GROUPS	32
-#define FIRST_EVENT	8
+#define FIRST_EVENT	32
 
 enum outcome {
 	PUBLISHED,

@@ -109,7 +109,6 @@ static int add_work(struct agx_vm *vm, struct list_head *added)
 void agx_vm_works_init(struct agx_vm *vm)
 {
 	INIT_LIST_HEAD(&vm->works.idle);
-	vm->works.next_scratch = vm->kernel_range.base + 0x1234000;
 }
 
 /* Grows the supply for @commands more. One Work is enough to make progress. */

@@ -29,8 +29,8 @@
 #define AGX_COMPUTE_LIST_SIZE	0x18000
 
 /* VMs lease these. A pool's identifier is also its slot in the hardware. */
-#define AGX_FIRST_LEASED_POOL_ID	11
-#define AGX_POOL_LEASES			49
+#define AGX_FIRST_LEASED_POOL_ID	3
+#define AGX_POOL_LEASES			57
 
 #define AGX_OPENING_POOL_SIZE	0x80
 
