@@ -10,6 +10,7 @@
     X(asm, "Assemble Apple9 text into bytes") \
     X(disasm, "Print Apple9 bytes as text") \
     X(info, "Check a trace and summarise it") \
+    X(run, "Boot the guest, load the driver and run a command") \
     /* end */
 /* clang-format on */
 

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034,SC2153 # it shares variables with its caller
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
 # Brings a project's source into the cache: the user's tree or tarball, else Debian's source

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the GPU's model reports, read from the device's JSON lines. */
+#ifndef FWSIM_CLI_RUN_GPU_REPORT_H
+#define FWSIM_CLI_RUN_GPU_REPORT_H
+
+#include "cli/run/lines.h"
+
+#include <json-glib/json-glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    GPU_REPORT_MAX_KEPT = 100
+};
+
+struct gpu_report {
+    struct lines lines;                            /* feed this */
+    void (*show)(void *context, const char *text); /* for each report that is kept */
+    void *context;
+
+    JsonArray *kept;
+    uint64_t dropped;
+    char *first_finding; /* its name, or NULL */
+
+    JsonObject *stats; /* NULL until the device has finished */
+    uint64_t time_ns;
+    char *error; /* why the recording was not written, or NULL */
+};
+
+void gpu_report_init(struct gpu_report *report, void (*show)(void *context, const char *text),
+                     void *context);
+void gpu_report_clear(struct gpu_report *report);
+
+#endif

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/run/initramfs.h"
+
+#include "cli/run/cpio.h"
+#include "cli/run/protocol.h"
+#include "util/error.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum {
+    MAX_SCRIPT_MIB = 16,
+    MAX_FILES_MIB = 2048,
+    /* The archive and its unpacked copy are in RAM together, and the copy may take half. */
+    RAM_PER_FILE_BYTE = 4,
+};
+
+static bool add_bundled(struct cpio *cpio, const char *path, const char *name, bool required,
+                        GError **error)
+{
+    g_autofree char *source = run_bundled_path(name);
+    if (!g_file_test(source, G_FILE_TEST_EXISTS)) {
+        return !required || FAIL(error, "%s has not been built; run make", source);
+    }
+    return cpio_add_from_host(cpio, path, source, error);
+}
+
+static bool add_system(struct cpio *cpio, GError **error)
+{
+    static const char *const folders[] = {"/dev", "/proc", "/root", "/sys", "/tmp", GUEST_OUT_PATH};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        if (!cpio_add_folder(cpio, folders[i], error)) {
+            return false;
+        }
+    }
+    return add_bundled(cpio, "/init", "guest/init", true, error) &&
+           add_bundled(cpio, "/bin/busybox", "guest/busybox", true, error) &&
+           add_bundled(cpio, "/usr/bin", "guest/bin", false, error);
+}
+
+static bool add_module(struct cpio *cpio, const struct run_options *options, GError **error)
+{
+    const char *arguments = options->module_args ? options->module_args : "";
+    if (!options->no_module &&
+        !cpio_add_data(cpio, GUEST_MODULE_ARGS_PATH, arguments, strlen(arguments), error)) {
+        return false;
+    }
+    if (!options->module) {
+        return add_bundled(cpio, GUEST_MODULE_PATH, "guest/agx.ko", !options->no_module, error);
+    }
+    if (g_file_test(options->module, G_FILE_TEST_IS_DIR)) {
+        return FAIL(error, "%s: a folder, not a module", options->module);
+    }
+    return cpio_add_from_host(cpio, GUEST_MODULE_PATH, options->module, error);
+}
+
+static bool add_script(struct cpio *cpio, GError **error)
+{
+    const size_t limit = (size_t)MAX_SCRIPT_MIB << 20;
+    g_autofree char *script = g_malloc(limit + 1);
+    const size_t size = fread(script, 1, limit + 1, stdin);
+    if (ferror(stdin)) {
+        return FAIL(error, "cannot read the shell's input: %s", g_strerror(errno));
+    }
+    if (size > limit) {
+        return FAIL(error, "the shell's input is longer than %d MiB", MAX_SCRIPT_MIB);
+    }
+    return cpio_add_data(cpio, GUEST_INPUT_PATH, script, size, error);
+}
+
+static bool add_command(struct cpio *cpio, const struct run_options *options, GError **error)
+{
+    if (!options->command) {
+        return cpio_add_data(cpio, GUEST_COMMAND_PATH, "sh", sizeof("sh"), error) &&
+               (options->interactive ? cpio_add_data(cpio, GUEST_TERMINAL_PATH, "", 0, error)
+                                     : add_script(cpio, error));
+    }
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    for (char **argument = options->command; *argument; argument++) {
+        g_string_append_len(arguments, *argument, (gssize)strlen(*argument) + 1);
+    }
+    return cpio_add_data(cpio, GUEST_COMMAND_PATH, arguments->str, arguments->len, error);
+}
+
+/* Both sides may hold colons; the last one before a slash divides them. */
+static bool add_user_file(struct cpio *cpio, const char *pair, GError **error)
+{
+    const char *divider = g_strrstr(pair, ":/");
+    if (!divider || divider == pair) {
+        return FAIL(error, "--add: '%s' is not HOST:GUEST with an absolute GUEST path", pair);
+    }
+    g_autofree char *source = g_strndup(pair, divider - pair);
+    g_autofree char *name = g_path_get_basename(source);
+    const bool into_folder =
+        g_str_has_suffix(divider, "/") && !g_file_test(source, G_FILE_TEST_IS_DIR);
+    g_autofree char *path = g_strconcat(divider + 1, into_folder ? name : "", NULL);
+    return cpio_add_from_host(cpio, path, source, error);
+}
+
+bool initramfs_write(const struct run_options *options, int fd, GError **error)
+{
+    struct cpio *cpio = cpio_new(MIN(options->memory_mib / RAM_PER_FILE_BYTE, MAX_FILES_MIB) << 20);
+    bool done = add_system(cpio, error) && add_module(cpio, options, error);
+    for (char **pair = options->add; done && pair && *pair; pair++) {
+        done = add_user_file(cpio, *pair, error);
+    }
+    done = done && add_command(cpio, options, error) && cpio_write(cpio, fd, error);
+    cpio_free(cpio);
+    return done;
+}

@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/run/options.h"
+
+#include "cli/cli.h"
+#include "util/error.h"
+
+#include <unistd.h>
+
+enum {
+    DEFAULT_SEED = 1,
+    DEFAULT_CPUS = 2,
+    MAX_CPUS = 16,
+    DEFAULT_MEMORY_MIB = 2048,
+    MIN_MEMORY_MIB = 128,
+    MAX_MEMORY_MIB = 64 * 1024,
+    DEFAULT_TIMEOUT = 300,
+    MAX_TIMEOUT = 100000000,
+    MAX_APPEND = 1800, /* the kernel keeps 2048 bytes, ours included */
+};
+
+struct number_texts {
+    char *seed;
+    char *cpus;
+    char *memory;
+    char *timeout;
+};
+
+char *run_bundled_path(const char *name)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *bin = g_path_get_dirname(program ? program : ".");
+    g_autofree char *prefix = g_path_get_dirname(bin);
+    return g_build_filename(prefix, name, NULL);
+}
+
+static bool parse_number(const char *option, const char *text, uint64_t min, uint64_t max,
+                         uint64_t *number, GError **error)
+{
+    if (!text) {
+        return true;
+    }
+    const bool hex = g_ascii_strncasecmp(text, "0x", 2) == 0;
+    return g_ascii_string_to_unsigned(hex ? text + 2 : text, hex ? 16 : 10, min, max, number,
+                                      NULL) ||
+           FAIL(error, "%s: '%s' is not a number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT,
+                option, text, min, max);
+}
+
+static bool parse_memory(const char *text, uint64_t *mib, GError **error)
+{
+    if (!text) {
+        return true;
+    }
+    g_autoptr(GRegex) form = g_regex_new("^ *([0-9]{1,9}) *(?:([MG])(?:i?B)?)? *$",
+                                         G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    *mib = 0;
+    if (g_regex_match(form, text, 0, &match)) {
+        g_autofree char *digits = g_match_info_fetch(match, 1);
+        g_autofree char *unit = g_match_info_fetch(match, 2);
+        *mib = g_ascii_strtoull(digits, NULL, 10) *
+               (unit && g_ascii_toupper(unit[0]) == 'G' ? 1024 : 1);
+    }
+    return (*mib >= MIN_MEMORY_MIB && *mib <= MAX_MEMORY_MIB) ||
+           FAIL(error, "--memory: '%s' is not a size from 128M to 64G", text);
+}
+
+static bool parse_timeout(const char *text, double *seconds, GError **error)
+{
+    if (!text) {
+        return true;
+    }
+    char *end = NULL;
+    *seconds = g_ascii_strtod(text, &end);
+    return (end != text && (!*end || strcmp(end, "s") == 0) && *seconds >= 0 &&
+            *seconds <= MAX_TIMEOUT) ||
+           FAIL(error, "--timeout: '%s' is not a number of seconds", text);
+}
+
+static bool check_on_miss(struct run_options *options, GError **error)
+{
+    static const char *const choices[] = {"fail", "execute", "retire", NULL};
+    if (!options->on_miss) {
+        return true;
+    }
+    for (char *letter = options->on_miss; *letter; letter++) {
+        *letter = g_ascii_tolower(*letter);
+    }
+    if (!g_strv_contains(choices, options->on_miss)) {
+        return FAIL(error, "--on-miss: '%s' is not fail, execute or retire", options->on_miss);
+    }
+    return options->replay || FAIL(error, "--on-miss needs --replay");
+}
+
+static bool check_options(struct run_options *options, const struct number_texts *texts,
+                          GError **error)
+{
+    if (options->no_module && (options->module || options->module_args)) {
+        return FAIL(error, "--no-module contradicts --module and --module-args");
+    }
+    if (options->append && strlen(options->append) > MAX_APPEND) {
+        return FAIL(error, "--append: the kernel has room for %d bytes", MAX_APPEND);
+    }
+    options->interactive = !options->command && isatty(STDIN_FILENO);
+    options->realtime |= options->interactive;
+    options->timeout = options->interactive ? 0 : DEFAULT_TIMEOUT;
+    return check_on_miss(options, error) &&
+           parse_number("--seed", texts->seed, 0, UINT64_MAX, &options->seed, error) &&
+           parse_number("--cpus", texts->cpus, 1, MAX_CPUS, &options->cpus, error) &&
+           parse_memory(texts->memory, &options->memory_mib, error) &&
+           parse_timeout(texts->timeout, &options->timeout, error);
+}
+
+/* As file names, values keep their bytes whatever the locale is. */
+#define VALUE(name, target, operand, help)                       \
+    {                                                            \
+        name, 0, 0, G_OPTION_ARG_FILENAME, target, help, operand \
+    }
+#define LIST(name, target, operand, help)                                              \
+    {                                                                                  \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help " (repeatable)", operand \
+    }
+#define FLAG(name, target, help)                          \
+    {                                                     \
+        name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL \
+    }
+
+bool run_options_parse(struct run_options *options, int argc, char **argv)
+{
+    *options = (struct run_options){
+        .seed = DEFAULT_SEED, .cpus = DEFAULT_CPUS, .memory_mib = DEFAULT_MEMORY_MIB};
+    struct number_texts texts = {0};
+    const GOptionEntry entries[] = {
+        VALUE("record", &options->record, "TRACE", "Record the run"),
+        LIST("replay", &options->replay, "TRACE", "Answer jobs from a recording"),
+        VALUE("on-miss", &options->on_miss, "ACTION",
+              "For a job that was not recorded: fail (default), execute or retire"),
+        VALUE("seed", &texts.seed, "N", "Seed all randomness (default 1)"),
+        FLAG("realtime", &options->realtime, "Use the wall clock and parallel CPUs"),
+        VALUE("kernel", &options->kernel, "IMAGE", "Boot this kernel"),
+        VALUE("append", &options->append, "TEXT", "Add to the kernel's command line"),
+        VALUE("module", &options->module, "FILE", "Load this driver, not agx.ko"),
+        VALUE("module-args", &options->module_args, "TEXT", "Give the driver these parameters"),
+        FLAG("no-module", &options->no_module, "Load no driver"),
+        VALUE("cpus", &texts.cpus, "N", "Have this many CPUs (default 2)"),
+        VALUE("memory", &texts.memory, "SIZE", "Have this much RAM (default 2G)"),
+        LIST("board", &options->board, "NAME=VALUE", "Override a device-tree value"),
+        LIST("add", &options->add, "HOST:GUEST", "Copy a file or folder into the guest"),
+        VALUE("out", &options->out, "DIR", "Receive what the guest leaves in /out"),
+        VALUE("kernel-log", &options->kernel_log, "FILE", "Save the kernel's log"),
+        VALUE("junit", &options->junit, "FILE", "Save the command's TAP output as JUnit XML"),
+        VALUE("timeout", &texts.timeout, "S",
+              "Give up after S wall-clock seconds (default 300; 0 for never)"),
+        FLAG("print-qemu", &options->print_qemu, "Print a QEMU command and run nothing"),
+        FLAG("json", &options->json, "Give the summary as JSON, on the last line of stderr"),
+        {0},
+    };
+
+    bool valid = cli_parse(&argc, &argv, "[-- COMMAND...]",
+                           "Boots the guest, loads the driver and runs COMMAND, or a shell.\n"
+                           "Exit status: 0 all well, 1 the command failed, 2 bad input, "
+                           "3 a finding, 4 timed out.",
+                           entries);
+    if (valid) {
+        g_autoptr(GError) error = NULL;
+        argv[argc] = NULL;
+        options->command = argc > 1 ? g_strdupv(argv + 1) : NULL;
+        valid = check_options(options, &texts, &error);
+        if (!valid) {
+            cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        }
+    }
+    g_free(texts.seed);
+    g_free(texts.cpus);
+    g_free(texts.memory);
+    g_free(texts.timeout);
+    return valid;
+}
+
+void run_options_clear(struct run_options *options)
+{
+    g_strfreev(options->command);
+    g_free(options->record);
+    g_strfreev(options->replay);
+    g_free(options->on_miss);
+    g_free(options->kernel);
+    g_free(options->append);
+    g_free(options->module);
+    g_free(options->module_args);
+    g_strfreev(options->board);
+    g_strfreev(options->add);
+    g_free(options->out);
+    g_free(options->kernel_log);
+    g_free(options->junit);
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The command line of `agxsim run`. */
+#ifndef FWSIM_CLI_RUN_OPTIONS_H
+#define FWSIM_CLI_RUN_OPTIONS_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct run_options {
+    char **command; /* NULL for a shell */
+    char *record;
+    char **replay;
+    char *on_miss;
+    uint64_t seed;
+    gboolean realtime;
+    bool interactive; /* a shell on the user's terminal */
+    char *kernel;
+    char *append;
+    char *module;
+    char *module_args;
+    gboolean no_module;
+    uint64_t cpus;
+    uint64_t memory_mib;
+    char **board;
+    char **add;
+    char *out;
+    char *kernel_log;
+    char *junit;
+    double timeout; /* in seconds; 0 for none */
+    gboolean print_qemu;
+    gboolean json;
+};
+
+/* Prints the error and returns false on bad usage. Clear the options in either case. */
+bool run_options_parse(struct run_options *options, int argc, char **argv);
+void run_options_clear(struct run_options *options);
+
+/* The path of a file that was built with this program, such as "guest/init". */
+char *run_bundled_path(const char *name);
+
+#endif

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What `agxsim run` and the guest's init agree on. Both include this. */
+#ifndef FWSIM_CLI_RUN_PROTOCOL_H
+#define FWSIM_CLI_RUN_PROTOCOL_H
+
+#include <stdint.h>
+
+/* Files in the initramfs. */
+#define GUEST_COMMAND_PATH "/agxsim/command"         /* each argument, with a NUL after it */
+#define GUEST_INPUT_PATH "/agxsim/input"             /* standard input, if it has any */
+#define GUEST_TERMINAL_PATH "/agxsim/terminal"       /* present if it talks to the second UART */
+#define GUEST_MODULE_ARGS_PATH "/agxsim/module-args" /* present if the module is to be loaded */
+#define GUEST_MODULE_PATH "/agx.ko"
+#define GUEST_OUT_PATH "/out"
+
+/* In the kernel's log, ahead of what the module has to say. */
+#define GUEST_LOADING_MARK "agxsim: loading the module"
+
+/* The guest sends frames: this header, little-endian, then `size` bytes. */
+struct frame_header {
+    uint32_t kind;
+    uint32_t size;
+};
+
+#define FRAME_MAX_SIZE (0x10000 - sizeof(struct frame_header))
+
+enum frame_kind {
+    FRAME_STDOUT = 1,
+    FRAME_STDERR,
+    FRAME_FOLDER, /* a path under GUEST_OUT_PATH */
+    FRAME_FILE,   /* the same; FRAME_FILE_DATA and FRAME_FILE_END follow */
+    FRAME_FILE_DATA,
+    FRAME_FILE_END,
+    FRAME_END, /* struct guest_end */
+};
+
+enum guest_outcome {
+    GUEST_EXITED = 1,     /* detail: the exit status */
+    GUEST_KILLED,         /* detail: the signal */
+    GUEST_NOT_STARTED,    /* detail: errno */
+    GUEST_MODULE_REFUSED, /* detail: errno */
+    GUEST_MODULE_UNBOUND,
+};
+
+struct guest_end {
+    uint32_t outcome;
+    uint32_t detail;
+    uint64_t kernel_taint;
+    uint64_t time_ns; /* on the virtual clock */
+};
+
+#endif

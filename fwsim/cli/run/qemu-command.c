@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/run/qemu-command.h"
+
+#include "util/error.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#define QEMU_PROGRAM "bin/qemu-agx"
+
+/* An oops panics, and a panic reboots at once, which ends QEMU. */
+#define KERNEL_ARGUMENTS "earlycon console=ttyAMA0 oops=panic panic=-1 printk.devkmsg=on"
+
+static char *kernel_path(const struct run_options *options)
+{
+    return options->kernel ? g_strdup(options->kernel) : run_bundled_path("kernel/Image");
+}
+
+/* QEMU boots any file, and the user would wait for the timeout. */
+static bool check_kernel(const char *path, GError **error)
+{
+    static const struct {
+        size_t offset;
+        const char *bytes;
+    } signatures[] = {{0x38, "ARMd"}, {0, "\x1f\x8b"}, {4, "zimg"}};
+
+    char head[64] = {0};
+    FILE *file = fopen(path, "r");
+    const bool readable = file && (fread(head, 1, sizeof(head), file) > 0 || !ferror(file));
+    const int cause = errno;
+    if (file) {
+        fclose(file);
+    }
+    if (!readable) {
+        return FAIL(error, "%s: %s", path, g_strerror(cause));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
+        const char *bytes = signatures[i].bytes;
+        if (memcmp(head + signatures[i].offset, bytes, strlen(bytes)) == 0) {
+            return true;
+        }
+    }
+    return FAIL(error, "%s: not an arm64 kernel image, such as arch/arm64/boot/Image", path);
+}
+
+bool qemu_command_check(const struct run_options *options, GError **error)
+{
+    g_autofree char *kernel = kernel_path(options);
+    g_autofree char *qemu = run_bundled_path(QEMU_PROGRAM);
+    return check_kernel(kernel, error) && (g_file_test(qemu, G_FILE_TEST_IS_EXECUTABLE) ||
+                                           FAIL(error, "%s has not been built; run make", qemu));
+}
+
+static void G_GNUC_PRINTF(3, 4)
+    add_option(GStrvBuilder *command, const char *option, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *value = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add_many(command, option, value, NULL);
+}
+
+static void append_property(GString *machine, const char *name, const char *value)
+{
+    if (value) {
+        g_autoptr(GString) escaped = g_string_new(value);
+        g_string_replace(escaped, ",", ",,", 0);
+        g_string_append_printf(machine, ",%s=%s", name, escaped->str);
+    }
+}
+
+static void append_list(GString *machine, const char *name, char **values)
+{
+    for (unsigned i = 0; values && values[i]; i++) {
+        g_autofree char *element = g_strdup_printf("%s.%u", name, i);
+        append_property(machine, element, values[i]);
+    }
+}
+
+/* In one option, because QEMU does not join a list that is spread over several. */
+static void add_machine(GStrvBuilder *command, const struct run_options *options)
+{
+    g_autoptr(GString) machine = g_string_new(NULL);
+    append_property(machine, "record", options->record);
+    append_list(machine, "replay", options->replay);
+    append_property(machine, "on-miss", options->on_miss);
+    append_list(machine, "board", options->board);
+    add_option(command, "-machine", "agx-m4,seed=%" G_GUINT64_FORMAT "%s", options->seed,
+               machine->str);
+}
+
+static GStrvBuilder *begin_command(const struct run_options *options, const char *initramfs)
+{
+    g_autofree char *qemu = run_bundled_path(QEMU_PROGRAM);
+    g_autofree char *kernel = kernel_path(options);
+    GStrvBuilder *command = g_strv_builder_new();
+
+    g_strv_builder_add_many(command, qemu, "-nodefaults", "-no-user-config", "-no-reboot",
+                            "-display", "none", NULL);
+    add_machine(command, options);
+    add_option(command, "-seed", "%" G_GUINT64_FORMAT, options->seed);
+    add_option(command, "-smp", "%" G_GUINT64_FORMAT, options->cpus);
+    add_option(command, "-m", "%" G_GUINT64_FORMAT "M", options->memory_mib);
+    if (!options->realtime) {
+        g_strv_builder_add_many(command, "-icount", "shift=0,sleep=off", NULL);
+    }
+    g_strv_builder_add_many(command, "-kernel", kernel, "-initrd", initramfs, NULL);
+    add_option(command, "-append", KERNEL_ARGUMENTS "%s%s", options->append ? " " : "",
+               options->append ? options->append : "");
+    return command;
+}
+
+static void add_terminal(GStrvBuilder *command)
+{
+    g_strv_builder_add_many(command, "-chardev", "stdio,id=terminal,signal=off,mux=on", "-serial",
+                            "chardev:terminal", NULL);
+}
+
+static void add_pipe(GStrvBuilder *command, const char *id, enum qemu_fd fd)
+{
+    add_option(command, "-chardev", "file,id=%s,path=/dev/fd/%d,append=on", id, fd);
+}
+
+GStrv qemu_command_supervised(const struct run_options *options)
+{
+    g_autofree char *initramfs = g_strdup_printf("/dev/fd/%d", QEMU_FD_INITRAMFS);
+    g_autoptr(GStrvBuilder) command = begin_command(options, initramfs);
+    add_pipe(command, "console", QEMU_FD_CONSOLE);
+    add_pipe(command, "link", QEMU_FD_LINK);
+    add_pipe(command, "report", QEMU_FD_REPORT);
+    g_strv_builder_add_many(command, "-machine", "host-link=link,report=report", "-serial",
+                            "chardev:console", NULL);
+    if (options->interactive) {
+        add_terminal(command);
+    }
+    return g_strv_builder_end(command);
+}
+
+GStrv qemu_command_standalone(const struct run_options *options, const char *initramfs)
+{
+    g_autoptr(GStrvBuilder) command = begin_command(options, initramfs);
+    if (options->interactive) {
+        add_terminal(command);
+        g_strv_builder_add_many(command, "-serial", "chardev:terminal", NULL);
+    } else {
+        g_strv_builder_add_many(command, "-serial", "stdio", NULL);
+    }
+    return g_strv_builder_end(command);
+}

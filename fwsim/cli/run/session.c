@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/run/session.h"
+
+#include "cli/run/junit.h"
+#include "cli/run/qemu-command.h"
+#include "cli/run/verdict.h"
+#include "util/error.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum {
+    MAX_QEMU_MESSAGE_BYTES = 1 << 16
+};
+
+struct session {
+    struct evidence evidence;
+    struct junit junit;
+    struct staged_file kernel_log_file;
+    struct staged_file junit_file;
+    bool link_broken;
+    bool abandoned[STDERR_FILENO + 1];
+    bool mid_line; /* on standard error */
+};
+
+/* Keeps the first error, and ends the run, whose results could not be delivered. */
+static void give_up(struct session *session, GError *error)
+{
+    if (session->evidence.host_error) {
+        g_error_free(error);
+    } else {
+        session->evidence.host_error = error;
+    }
+    supervisor_stop();
+}
+
+static void emit(struct session *session, int fd, const char *data, size_t size)
+{
+    if (size == 0 || session->abandoned[fd]) {
+        return;
+    }
+    if (fd == STDERR_FILENO) {
+        session->mid_line = data[size - 1] != '\n';
+    }
+    session->abandoned[fd] = !supervisor_write(fd, data, size);
+    if (session->abandoned[fd] && errno != EINTR) {
+        GError *error = NULL;
+        error_set(&error, "cannot write the output: %s", g_strerror(errno));
+        give_up(session, error);
+    }
+}
+
+static void emit_lines(struct session *session, const char *text)
+{
+    if (text && *text) {
+        emit(session, STDERR_FILENO, "\n", session->mid_line);
+        emit(session, STDERR_FILENO, text, strlen(text));
+        emit(session, STDERR_FILENO, "\n", session->mid_line);
+    }
+}
+
+static void say(void *session, const char *text)
+{
+    if (text) {
+        g_autofree char *line = g_strdup_printf("%s: %s\n", g_get_prgname(), text);
+        emit_lines(session, line);
+    }
+}
+
+static void take_output(void *context, enum frame_kind stream, const char *data, size_t size)
+{
+    struct session *session = context;
+    emit(session, stream == FRAME_STDOUT ? STDOUT_FILENO : STDERR_FILENO, data, size);
+    if (stream == FRAME_STDOUT && session->junit_file.stream) {
+        lines_feed(&session->junit.lines, data, size);
+    }
+}
+
+static void receive(void *context, enum channel channel, const char *data, size_t size)
+{
+    struct session *session = context;
+    struct evidence *evidence = &session->evidence;
+    GError *error = NULL;
+
+    if (channel == CHANNEL_REPORT) {
+        lines_feed(&evidence->gpu.lines, data, size);
+    } else if (channel == CHANNEL_CONSOLE) {
+        lines_feed(&evidence->kernel.lines, data, size);
+    } else if (channel == CHANNEL_MESSAGES) {
+        if (evidence->qemu_messages->len < MAX_QEMU_MESSAGE_BYTES) {
+            g_string_append_len(evidence->qemu_messages, data, (gssize)size);
+        }
+    } else if (!session->link_broken && !guest_link_feed(&evidence->link, data, size, &error)) {
+        session->link_broken = true;
+        give_up(session, error);
+    }
+}
+
+static bool open_outputs(struct session *session, const struct run_options *options, GError **error)
+{
+    if (options->out && g_mkdir_with_parents(options->out, 0777) != 0) {
+        return FAIL(error, "cannot make the folder %s: %s", options->out, g_strerror(errno));
+    }
+    return (!options->kernel_log ||
+            staged_file_open(&session->kernel_log_file, options->kernel_log, error)) &&
+           (!options->junit || staged_file_open(&session->junit_file, options->junit, error));
+}
+
+static bool run_qemu(struct session *session, int initramfs, GError **error)
+{
+    struct evidence *evidence = &session->evidence;
+    g_auto(GStrv) command = qemu_command_supervised(evidence->options);
+    const struct supervision supervision = {
+        .command = command,
+        .initramfs = initramfs,
+        .on_terminal = evidence->options->interactive,
+        .timeout = evidence->options->timeout,
+        .receive = receive,
+        .context = session,
+    };
+    const int64_t start = g_get_monotonic_time();
+    const bool ran = supervisor_run(&supervision, &evidence->qemu, error);
+    evidence->wall_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    lines_flush(&evidence->kernel.lines);
+    return ran;
+}
+
+static void commit(struct session *session, struct staged_file *file)
+{
+    GError *error = NULL;
+    if (!staged_file_commit(file, &error)) {
+        give_up(session, error);
+    }
+}
+
+/* A machine that never started has nothing to put in the place of older results. */
+static void save_outputs(struct session *session)
+{
+    const struct evidence *evidence = &session->evidence;
+    if (!evidence->gpu.stats && evidence->kernel.recent.length == 0) {
+        return;
+    }
+    commit(session, &session->kernel_log_file);
+    if (session->junit_file.stream) {
+        char **command = evidence->options->command;
+        g_autofree char *suite = command ? g_strjoinv(" ", command) : g_strdup("sh");
+        struct verdict verdict = verdict_reach(evidence);
+        junit_write(&session->junit, session->junit_file.stream, suite, evidence->wall_seconds,
+                    verdict.message, strcmp(verdict.outcome, "failed") == 0);
+        verdict_clear(&verdict);
+        commit(session, &session->junit_file);
+    }
+}
+
+static void say_count(struct session *session, const char *what, uint64_t count)
+{
+    g_autofree char *text = g_strdup_printf("%s: %" G_GUINT64_FORMAT, what, count);
+    say(session, count ? text : NULL);
+}
+
+static enum cli_status conclude(struct session *session)
+{
+    const struct evidence *evidence = &session->evidence;
+    struct verdict verdict = verdict_reach(evidence);
+    const bool ended_by_itself = !evidence->qemu.timed_out && !evidence->qemu.signal &&
+                                 strcmp(verdict.outcome, "error") != 0;
+
+    emit_lines(session, ended_by_itself ? evidence->qemu_messages->str : NULL);
+    emit_lines(session, verdict.log);
+    say(session, evidence->kernel.ignored);
+    say_count(session, "further reports, not shown", evidence->gpu.dropped);
+    say_count(session, "files left in " GUEST_OUT_PATH ", which --out would have kept",
+              evidence->link.dropped_files);
+    say(session, verdict.message);
+
+    if (evidence->options->json) {
+        g_autofree char *summary = summary_as_json(evidence, &verdict);
+        emit_lines(session, summary);
+    } else {
+        g_autofree char *summary = summary_as_text(evidence);
+        say(session, summary);
+    }
+    verdict_clear(&verdict);
+    return verdict.status;
+}
+
+enum cli_status session_run(const struct run_options *options, int initramfs)
+{
+    g_autofree struct session *session = g_new0(struct session, 1);
+    struct evidence *evidence = &session->evidence;
+    evidence->options = options;
+    evidence->qemu_messages = g_string_new(NULL);
+    evidence->link =
+        (struct guest_link){.output = take_output, .context = session, .out_folder = options->out};
+    gpu_report_init(&evidence->gpu, say, session);
+    junit_init(&session->junit);
+
+    const bool ready = open_outputs(session, options, &evidence->host_error);
+    kernel_log_init(&evidence->kernel, session->kernel_log_file.stream);
+    g_autoptr(GError) error = NULL;
+    if (ready && !run_qemu(session, initramfs, &error)) {
+        give_up(session, g_steal_pointer(&error));
+    }
+    save_outputs(session);
+    const enum cli_status status = conclude(session);
+
+    staged_file_discard(&session->kernel_log_file);
+    staged_file_discard(&session->junit_file);
+    junit_clear(&session->junit);
+    gpu_report_clear(&evidence->gpu);
+    kernel_log_clear(&evidence->kernel);
+    guest_link_clear(&evidence->link);
+    g_string_free(evidence->qemu_messages, TRUE);
+    g_clear_error(&evidence->host_error);
+
+    /* So that a shell's loop or a make stops as well. */
+    if (evidence->qemu.signal) {
+        signal(evidence->qemu.signal, SIG_DFL);
+        raise(evidence->qemu.signal);
+    }
+    return status;
+}

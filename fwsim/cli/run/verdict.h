@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Judges a run that has ended, and sums it up. */
+#ifndef FWSIM_CLI_RUN_VERDICT_H
+#define FWSIM_CLI_RUN_VERDICT_H
+
+#include "cli/cli.h"
+#include "cli/run/gpu-report.h"
+#include "cli/run/guest-link.h"
+#include "cli/run/kernel-log.h"
+#include "cli/run/options.h"
+#include "cli/run/supervisor.h"
+
+/* All that is known about a run. */
+struct evidence {
+    const struct run_options *options;
+    struct qemu_end qemu;
+    GString *qemu_messages;
+    struct guest_link link;
+    struct kernel_log kernel;
+    struct gpu_report gpu;
+    GError *host_error; /* the first output that could not be written */
+    double wall_seconds;
+};
+
+struct verdict {
+    enum cli_status status;
+    const char *outcome; /* stable, such as "timeout" */
+    char *message;       /* NULL if all is well */
+    char *log;           /* the part of the kernel's log that explains it, or NULL */
+};
+
+struct verdict verdict_reach(const struct evidence *evidence);
+void verdict_clear(struct verdict *verdict);
+
+/* Each is one line, without its ending. The text is NULL if the machine never started. */
+char *summary_as_text(const struct evidence *evidence);
+char *summary_as_json(const struct evidence *evidence, const struct verdict *verdict);
+
+#endif

@@ -1,0 +1,76 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# QEMU with the agx-m4 machine, the guest's own files, and `make demo`. See docs/machine.md.
+
+QEMU := build/bin/qemu-agx
+QEMU_READY := build/qemu/ready
+QEMU_SOURCE := build/qemu/source
+
+.PHONY: qemu
+qemu: $(QEMU_READY)
+
+$(QEMU_READY): host-packages | $(LIBFWSIM)
+	@$(SETUP)/qemu $(QEMU) $(@D) qemu-agx/hw fwsim/include/fwsim.h $(LIBFWSIM)
+
+build/guest/busybox: host-packages
+	@$(SETUP)/busybox $@
+
+INIT_SOURCES := $(sort $(wildcard qemu-agx/guest/*.c))
+INIT_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -Ifwsim -Iqemu-agx/hw
+
+build/guest/init: $(INIT_SOURCES) qemu-agx/guest/init.h qemu-agx/hw/host-link-regs.h \
+		fwsim/cli/run/protocol.h | host-packages
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CROSS_COMPILE)gcc $(INIT_CPPFLAGS) $(WARNINGS) -O2 -static -s \
+		-o $@ $(INIT_SOURCES)
+
+MACHINE := $(AGXSIM) $(LIBFWSIM) $(QEMU_READY) $(KERNEL_READY) build/guest/busybox build/guest/init
+PRODUCTS += $(MACHINE)
+
+.PHONY: machine demo
+machine: $(MACHINE)
+
+demo: all
+	$(AGXSIM) run --replay traces/compute.agxtrace -- agx-selftest compute
+
+# Tests
+
+PROBE_MODULE := build/tests/probe/agx_probe.ko
+check-guest test: $(PROBE_MODULE)
+
+$(PROBE_MODULE): $(wildcard qemu-agx/test-module/*) $(KERNEL_READY)
+	$(call say,KBUILD,$@)
+	@mkdir -p $(@D)
+	$(Q)$(MAKE) -s -C $(KERNEL_BUILD) ARCH=arm64 CROSS_COMPILE=$(CROSS_COMPILE) \
+		M=$(abspath qemu-agx/test-module) MO=$(abspath $(@D)) modules
+	@touch $@
+
+RUN_PARSERS := $(addprefix fwsim/cli/run/,gpu-report.c guest-link.c junit.c kernel-log.c \
+	lines.c staged-file.c)
+build/tests/unit/run: $(call objects,plain,$(RUN_PARSERS))
+build/tests/unit-asan/run: $(call objects,asan,$(RUN_PARSERS))
+build/tests/fuzz/run-streams: $(call objects,fuzz,$(RUN_PARSERS))
+
+# Lint
+
+.PHONY: lint-qemu lint-probe
+LINTS += lint-qemu lint-probe $(patsubst %.c,build/lint/%.guest-tidy,$(INIT_SOURCES))
+
+# The script wants to be run in a tree, so the paths are absolute.
+lint-qemu: $(QEMU_READY)
+	$(call say,CHECK,qemu-agx)
+	$(Q)cd $(QEMU_SOURCE) && scripts/checkpatch.pl --terse --no-summary --strict --file \
+		$(abspath $(wildcard qemu-agx/hw/*.[ch] qemu-agx/guest/*.[ch]))
+
+lint-probe: $(KERNEL_READY)
+	$(call say,CHECK,qemu-agx/test-module)
+	$(Q)$(KERNEL_SOURCE)/scripts/checkpatch.pl --terse --no-tree --quiet --file \
+		qemu-agx/test-module/*.c
+
+build/lint/%.guest-tidy: %.c build/guest/init .clang-tidy
+	$(call say,TIDY,$<)
+	@mkdir -p $(@D)
+	$(Q)clang-tidy --quiet $< -- --target=aarch64-linux-gnu $(INIT_CPPFLAGS) \
+		>$@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@

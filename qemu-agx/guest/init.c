@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/reboot.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include "init.h"
+
+#define GPU_DRIVER_LINK "/sys/bus/platform/devices/302600000.gpu/driver"
+
+/* A probe may be deferred or asynchronous. */
+#define BIND_POLL_US 10000
+#define BIND_POLLS 300
+
+void die(const char *what)
+{
+    fprintf(stderr, "init: %s: %s\n", what, strerror(errno));
+    exit(EXIT_FAILURE);
+}
+
+char *read_file(const char *path, size_t *size)
+{
+    FILE *file = fopen(path, "re");
+    struct stat status;
+    char *text;
+
+    if (!file) {
+        return NULL;
+    }
+    if (fstat(fileno(file), &status) != 0) {
+        die(path);
+    }
+    text = calloc(status.st_size + 1, 1);
+    if (!text) {
+        die(path);
+    }
+    *size = fread(text, 1, status.st_size, file);
+    fclose(file);
+    return text;
+}
+
+/* A kernel without one of the optional file systems can still run commands. */
+static void mount_file_systems(void)
+{
+    static const struct {
+        const char *type;
+        const char *path;
+        bool required;
+    } mounts[] = {
+        { "devtmpfs", "/dev", true },
+        { "proc", "/proc", true },
+        { "sysfs", "/sys", true },
+        { "debugfs", "/sys/kernel/debug", false },
+        { "tracefs", "/sys/kernel/tracing", false },
+        { "devpts", "/dev/pts", false },
+        { "tmpfs", "/dev/shm", false },
+    };
+
+    for (size_t i = 0; i < sizeof(mounts) / sizeof(mounts[0]); i++) {
+        mkdir(mounts[i].path, 0755);
+        if (mount(mounts[i].type, mounts[i].path, mounts[i].type, 0, NULL) &&
+            mounts[i].required) {
+            die(mounts[i].path);
+        }
+    }
+    symlink("/proc/self/fd", "/dev/fd");
+    symlink("fd/0", "/dev/stdin");
+    symlink("fd/1", "/dev/stdout");
+    symlink("fd/2", "/dev/stderr");
+    chmod("/tmp", S_ISVTX | 0777);
+}
+
+static void install_busybox(void)
+{
+    pid_t child = fork();
+
+    if (child == 0) {
+        execl("/bin/busybox", "busybox", "--install", "-s", "/bin", NULL);
+        die("/bin/busybox");
+    }
+    waitpid(child, NULL, 0);
+}
+
+static void log_to_kernel(const char *line)
+{
+    FILE *log = fopen("/dev/kmsg", "we");
+
+    if (log) {
+        fprintf(log, "%s\n", line);
+        fclose(log);
+    }
+}
+
+static bool wait_for_driver(void)
+{
+    for (int i = 0; i < BIND_POLLS; i++) {
+        if (access(GPU_DRIVER_LINK, F_OK) == 0) {
+            return true;
+        }
+        usleep(BIND_POLL_US);
+    }
+    return false;
+}
+
+/* Fills @end if it fails. */
+static bool load_module(struct guest_end *end)
+{
+    size_t size;
+    char *arguments = read_file(GUEST_MODULE_ARGS_PATH, &size);
+    int fd;
+
+    if (!arguments) {
+        return true;
+    }
+    log_to_kernel(GUEST_LOADING_MARK);
+    fd = open(GUEST_MODULE_PATH, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        die(GUEST_MODULE_PATH);
+    }
+    if (syscall(SYS_finit_module, fd, arguments, 0) != 0) {
+        end->outcome = GUEST_MODULE_REFUSED;
+        end->detail = errno;
+    } else if (!wait_for_driver()) {
+        end->outcome = GUEST_MODULE_UNBOUND;
+    }
+    close(fd);
+    free(arguments);
+    return !end->outcome;
+}
+
+static uint64_t read_kernel_taint(void)
+{
+    FILE *file = fopen("/proc/sys/kernel/tainted", "re");
+    uint64_t taint = 0;
+
+    if (file) {
+        for (int digit; isdigit(digit = fgetc(file));) {
+            taint = taint * 10 + digit - '0';
+        }
+        fclose(file);
+    }
+    return taint;
+}
+
+/* The counter runs at 1 GHz from power-on. */
+static uint64_t read_virtual_clock(void)
+{
+    uint64_t ticks;
+
+    /* Volatile, because the value changes by itself */
+    asm volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
+
+int main(void)
+{
+    struct guest_end end = { 0 };
+
+    mount_file_systems();
+    link_open();
+    install_busybox();
+    if (load_module(&end)) {
+        end = run_command();
+        link_send_out_folder();
+    }
+    end.kernel_taint = read_kernel_taint();
+    end.time_ns = read_virtual_clock();
+    link_send(FRAME_END, &end, sizeof(end));
+    reboot(RB_POWER_OFF);
+    die("power off");
+}

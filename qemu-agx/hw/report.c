@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What the GPU tells the user
+ */
+
+#include "qemu/osdep.h"
+#include "qemu/error-report.h"
+#include "qemu/timer.h"
+#include "qobject/json-writer.h"
+#include "report.h"
+
+static JSONWriter *agx_report_begin(const char *event, uint64_t time_ns)
+{
+    JSONWriter *json = json_writer_new(false);
+
+    json_writer_start_object(json, NULL);
+    json_writer_str(json, "event", event);
+    json_writer_uint64(json, "time_ns", time_ns);
+    return json;
+}
+
+static void agx_report_send(CharBackend *chr, JSONWriter *json)
+{
+    g_autoptr(GString) line = NULL;
+
+    json_writer_end_object(json);
+    line = g_string_append_c(json_writer_get_and_free(json), '\n');
+    qemu_chr_fe_write_all(chr, (const uint8_t *)line->str, line->len);
+}
+
+void agx_report_finding(CharBackend *chr, const struct fwsim_report *report)
+{
+    static const char *const severities[] = {
+        [FWSIM_WARNING] = "warning",
+        [FWSIM_FINDING] = "finding",
+        [FWSIM_FATAL] = "fatal",
+    };
+    JSONWriter *json;
+
+    if (!qemu_chr_fe_backend_connected(chr)) {
+        error_report("%s: %s: %s", severities[report->severity], report->name,
+                     report->text);
+        return;
+    }
+    json = agx_report_begin("report", report->time_ns);
+    json_writer_str(json, "severity", severities[report->severity]);
+    json_writer_str(json, "name", report->name);
+    json_writer_str(json, "text", report->text);
+    agx_report_send(chr, json);
+}
+
+void agx_report_summary(CharBackend *chr, const struct fwsim_stats *stats,
+                        const char *error)
+{
+    JSONWriter *json;
+
+    if (!qemu_chr_fe_backend_connected(chr)) {
+        if (error) {
+            error_report("%s", error);
+        }
+        return;
+    }
+    json = agx_report_begin("summary", qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL));
+    if (error) {
+        json_writer_str(json, "error", error);
+    }
+    json_writer_start_object(json, "stats");
+    json_writer_bool(json, "firmware_ready", stats->firmware_ready);
+#define COUNTER(name) json_writer_uint64(json, #name, stats->name)
+    COUNTER(jobs_replayed);
+    COUNTER(jobs_executed);
+    COUNTER(jobs_retired);
+    COUNTER(jobs_unfinished);
+    COUNTER(replay_misses);
+    COUNTER(findings);
+    COUNTER(register_reads);
+    COUNTER(register_writes);
+    COUNTER(doorbells);
+    COUNTER(wakeups);
+    COUNTER(tlb_invalidations);
+    COUNTER(cleaned_bytes);
+#undef COUNTER
+    json_writer_end_object(json);
+    agx_report_send(chr, json);
+}

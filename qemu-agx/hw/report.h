@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What the GPU tells the user: JSON lines on a chardev, or without one, text on
+ * standard error
+ */
+
+#ifndef HW_AGX_REPORT_H
+#define HW_AGX_REPORT_H
+
+#include "chardev/char-fe.h"
+#include "fwsim.h"
+
+void agx_report_finding(CharBackend *chr, const struct fwsim_report *report);
+
+/* @error says why the recording was not written, or is NULL. */
+void agx_report_summary(CharBackend *chr, const struct fwsim_stats *stats,
+                        const char *error);
+
+#endif

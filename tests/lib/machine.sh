@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# For tests of the machine and of `agxsim run`, which need no real driver.
+
+. tests/lib/tap.sh
+
+probe_module=$root/build/tests/probe/agx_probe.ko
+
+bare() {
+    agxsim run --no-module "$@"
+}
+
+# probe ACTION OPTION...
+probe() {
+    agxsim run --module "$probe_module" --module-args "action=$1" "${@:2}"
+}
+
+# eventually COMMAND...
+eventually() {
+    local try
+    for ((try = 0; try < 1200; try++)); do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "never true: $*"
+}
+
+has_ended() {
+    [[ $(ps -o state= -p "$1") != [^Z] ]]
+}
