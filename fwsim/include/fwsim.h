@@ -75,6 +75,15 @@ struct fwsim_report {
     uint64_t time_ns;
 };
 
+/* The first colour image that a render stored: its first layer, with samples averaged. */
+struct fwsim_frame {
+    uint64_t job;
+    uint64_t time_ns;
+    uint32_t width;
+    uint32_t height;
+    const uint8_t *pixels; /* red, green, blue and alpha bytes; rows in the order of memory */
+};
+
 typedef void fwsim_page_fn(void *context, uint64_t address);
 
 struct fwsim_host {
@@ -103,6 +112,9 @@ struct fwsim_host {
 
     /* Optional. The strings last until it returns. */
     void (*report)(void *opaque, const struct fwsim_report *report);
+
+    /* Optional. Called as each render finishes, replayed or executed. The pixels last as above. */
+    void (*frame)(void *opaque, const struct fwsim_frame *frame);
 };
 
 /* What a replay does with a job that matches no recorded one. */
@@ -125,6 +137,14 @@ struct fwsim_error {
     char message[1024];
 };
 
+enum fwsim_engine {
+    FWSIM_ENGINE_TILER,
+    FWSIM_ENGINE_FRAGMENT,
+    FWSIM_ENGINE_COMPUTE,
+    FWSIM_ENGINE_COUNT,
+};
+
+/* A job is one compute command, or one render with both its stages. */
 struct fwsim_stats {
     bool firmware_ready; /* it has accepted init data */
     uint64_t jobs_replayed;
@@ -139,6 +159,11 @@ struct fwsim_stats {
     uint64_t wakeups;
     uint64_t tlb_invalidations;
     uint64_t cleaned_bytes;
+    uint64_t heap_growths; /* requests for a larger tiler heap that the driver granted */
+    uint64_t partial_renders;
+    uint64_t memory_limits; /* renders that could not finish in the heap they were given */
+    uint64_t engine_works[FWSIM_ENGINE_COUNT]; /* that have ended */
+    uint64_t engine_busy_ns[FWSIM_ENGINE_COUNT];
 };
 
 /* Physical addresses that the chip fixes. */

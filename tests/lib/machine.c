@@ -69,7 +69,7 @@ struct machine *machine_try_new(const struct fwsim_config *config, struct fwsim_
     machine->roots[FIRMWARE_SPACE] = machine->board.regions[FWSIM_REGION_PAGETABLES].base;
 
     const struct fwsim_host host = {machine, map_page,  collect_dirty, set_irq,
-                                    now_ns,  set_timer, keep_report};
+                                    now_ns,  set_timer, keep_report,   NULL};
     machine->sim = fwsim_create(&complete, &host, error);
     if (!machine->sim) {
         machine_free(machine);
