@@ -11,6 +11,7 @@
     X(disasm, "Print Apple9 bytes as text") \
     X(info, "Check a trace and summarise it") \
     X(run, "Boot the guest, load the driver and run a command") \
+    X(job, "Run a job written as text, with no guest") \
     /* end */
 /* clang-format on */
 
