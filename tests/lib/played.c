@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "lib/played.h"
+
+#include "jobtext/loader.h"
+
+Played *played_load(const char *text, unsigned threads, GError **error)
+{
+    g_autofree char *whole = g_strconcat("agxsim-job 1\n", text, NULL);
+    const struct script_source source = {.name = "test", .text = whole, .size = strlen(whole)};
+    struct script *script = script_load(&source, error);
+    if (!script) {
+        return NULL;
+    }
+    Played *played = g_new0(Played, 1);
+    played->script = script;
+    played->gpu = gpu_new(threads);
+    return played;
+}
+
+void played_run(Played *played)
+{
+    gpu_job_free(played->job);
+    played->job = script_run(played->script, played->gpu, &played->state);
+}
+
+void played_free(Played *played)
+{
+    gpu_job_free(played->job);
+    gpu_free(played->gpu);
+    script_free(played->script);
+    g_free(played);
+}
+
+Played *play(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autoptr(GError) error = NULL;
+    Played *played = played_load(text, 1, &error);
+    g_assert_no_error(error);
+    played_run(played);
+    return played;
+}
+
+char *played_problem(const Played *played)
+{
+    if (gpu_job_error(played->job)) {
+        return g_strdup(gpu_job_error(played->job));
+    }
+    char *difference = script_check(played->script, played->job).first_difference;
+    return difference ? difference : g_strdup("");
+}
+
+const struct surface *played_image(const Played *played, const char *name)
+{
+    const struct object *object = g_hash_table_lookup(played->script->objects, name);
+    return object->surface;
+}
+
+uint32_t played_word(const Played *played, uint64_t address)
+{
+    uint32_t word = 0;
+    space_read(played->script->space, address, &word, sizeof(word));
+    return word;
+}
+
+uint32_t played_pixel(const Played *played, const char *image, uint32_t x, uint32_t y)
+{
+    const struct surface *surface = played_image(played, image);
+    const uint32_t word = played_word(played, level_pixel_address(&surface->levels[0], x, y));
+    return (uint32_t)load_le(&word, MIN(surface->format.bytes, sizeof(word)));
+}
+
+float played_float(const Played *played, const char *image, uint32_t x, uint32_t y)
+{
+    return (union channel){.word = played_pixel(played, image, x, y)}.real;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Runs job text and looks at what it left in memory. */
+#ifndef TESTS_PLAYED_H
+#define TESTS_PLAYED_H
+
+#include "gpu/image/surface.h"
+#include "gpu/job.h"
+#include "jobtext/script.h"
+
+typedef struct played {
+    struct gpu *gpu;
+    struct script *script;
+    struct gpu_job *job;
+    enum gpu_job_state state;
+} Played;
+
+/* The text comes without its version line. Gives a job that has not run, or NULL. */
+Played *played_load(const char *text, unsigned threads, GError **error);
+void played_run(Played *played);
+void played_free(Played *played);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Played, played_free)
+
+/* Loads and runs on one thread. Aborts if the text is bad. */
+Played *play(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The job's error, its first difference or "", to be freed. */
+char *played_problem(const Played *played);
+
+const struct surface *played_image(const Played *played, const char *name);
+uint32_t played_word(const Played *played, uint64_t address);
+
+/* The first stored bytes of a pixel, up to four. */
+uint32_t played_pixel(const Played *played, const char *image, uint32_t x, uint32_t y);
+float played_float(const Played *played, const char *image, uint32_t x, uint32_t y);
+
+#endif
