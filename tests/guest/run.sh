@@ -30,6 +30,12 @@ keeps_the_streams_apart_and_whole() {
     expect_equal "$(grep -cE 'marker$|Booting Linux' log)" 2
 }
 
+the_kernels_log_can_share_a_stream() {
+    expect_exit 0 bare --kernel-log /dev/stderr -- true
+    expect_output 'Booting Linux'
+    expect_output "$summary"
+}
+
 a_failing_command_is_exit_1() {
     expect_exit 1 bare --json -- sh -c 'sleep 1000 & exit 42'
     expect_output 'sh exited with status 42'
@@ -165,6 +171,7 @@ odd_paths_reach_the_model() {
 
 a_recording_that_cannot_be_finished_is_exit_2() {
     mkdir gone
+    touch gone/t
     local status=0
     # The guest cannot finish until its output has been read.
     bare --record gone/t -- head -c 2000000 /dev/zero 2>stderr |
@@ -181,6 +188,7 @@ prints_a_command_that_works() {
 
 tap_test passes_arguments_byte_for_byte
 tap_test keeps_the_streams_apart_and_whole
+tap_test the_kernels_log_can_share_a_stream
 tap_test a_failing_command_is_exit_1
 tap_test ends_with 1 'sh died of signal 11' bare -- sh -c 'kill -SEGV $$'
 tap_test ends_with 1 'cannot run nothing in the guest: No such file' bare -- nothing

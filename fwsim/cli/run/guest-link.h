@@ -4,7 +4,7 @@
 #define FWSIM_CLI_RUN_GUEST_LINK_H
 
 #include "cli/run/protocol.h"
-#include "cli/run/staged-file.h"
+#include "cli/staged-file.h"
 
 struct guest_link {
     /* Set by the caller, with the rest zero. */

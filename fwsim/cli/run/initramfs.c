@@ -3,10 +3,8 @@
 
 #include "cli/run/cpio.h"
 #include "cli/run/protocol.h"
+#include "cli/whole_file.h"
 #include "util/error.h"
-
-#include <errno.h>
-#include <stdio.h>
 
 enum {
     MAX_SCRIPT_MIB = 16,
@@ -56,16 +54,9 @@ static bool add_module(struct cpio *cpio, const struct run_options *options, GEr
 
 static bool add_script(struct cpio *cpio, GError **error)
 {
-    const size_t limit = (size_t)MAX_SCRIPT_MIB << 20;
-    g_autofree char *script = g_malloc(limit + 1);
-    const size_t size = fread(script, 1, limit + 1, stdin);
-    if (ferror(stdin)) {
-        return FAIL(error, "cannot read the shell's input: %s", g_strerror(errno));
-    }
-    if (size > limit) {
-        return FAIL(error, "the shell's input is longer than %d MiB", MAX_SCRIPT_MIB);
-    }
-    return cpio_add_data(cpio, GUEST_INPUT_PATH, script, size, error);
+    g_autoptr(GBytes) script = whole_file_read("-", (size_t)MAX_SCRIPT_MIB << 20, error);
+    return script && cpio_add_data(cpio, GUEST_INPUT_PATH, g_bytes_get_data(script, NULL),
+                                   g_bytes_get_size(script), error);
 }
 
 static bool add_command(struct cpio *cpio, const struct run_options *options, GError **error)

@@ -2,6 +2,7 @@
 #include "cli/run/options.h"
 
 #include "cli/cli.h"
+#include "cli/whole_file.h"
 #include "util/error.h"
 
 #include <unistd.h>
@@ -92,6 +93,23 @@ static bool check_on_miss(struct run_options *options, GError **error)
     return options->replay || FAIL(error, "--on-miss needs --replay");
 }
 
+static bool would_replace(const char *output, const char *input)
+{
+    return output && input && (strcmp(output, input) == 0 || whole_file_would_replace(input, output));
+}
+
+static bool check_output(const struct run_options *options, const char *output, GError **error)
+{
+    bool clash = would_replace(output, options->kernel) || would_replace(output, options->module);
+    if (output != options->record) {
+        clash |= would_replace(output, options->record);
+        for (char **trace = options->replay; trace && *trace; trace++) {
+            clash |= would_replace(output, *trace);
+        }
+    }
+    return !clash || FAIL(error, "%s is named by two options, and would be overwritten", output);
+}
+
 static bool check_options(struct run_options *options, const struct number_texts *texts,
                           GError **error)
 {
@@ -104,7 +122,9 @@ static bool check_options(struct run_options *options, const struct number_texts
     options->interactive = !options->command && isatty(STDIN_FILENO);
     options->realtime |= options->interactive;
     options->timeout = options->interactive ? 0 : DEFAULT_TIMEOUT;
-    return check_on_miss(options, error) &&
+    return check_on_miss(options, error) && check_output(options, options->record, error) &&
+           check_output(options, options->kernel_log, error) &&
+           check_output(options, options->junit, error) &&
            parse_number("--seed", texts->seed, 0, UINT64_MAX, &options->seed, error) &&
            parse_number("--cpus", texts->cpus, 1, MAX_CPUS, &options->cpus, error) &&
            parse_memory(texts->memory, &options->memory_mib, error) &&

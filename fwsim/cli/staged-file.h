@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* An output that appears by rename, so that a failure leaves an older one as it was. */
-#ifndef FWSIM_CLI_RUN_STAGED_FILE_H
-#define FWSIM_CLI_RUN_STAGED_FILE_H
+#ifndef FWSIM_CLI_STAGED_FILE_H
+#define FWSIM_CLI_STAGED_FILE_H
 
 #include <glib.h>
 #include <stdbool.h>
@@ -10,7 +10,8 @@
 struct staged_file {
     FILE *stream; /* NULL unless open */
     char *path;
-    char *temporary; /* NULL for a device, pipe or link, which is written in place */
+    char *temporary; /* NULL for a device or pipe, which is written in place */
+    char *target;
 };
 
 bool staged_file_open(struct staged_file *file, const char *path, GError **error);
