@@ -95,7 +95,8 @@ static bool check_on_miss(struct run_options *options, GError **error)
 
 static bool would_replace(const char *output, const char *input)
 {
-    return output && input && (strcmp(output, input) == 0 || whole_file_would_replace(input, output));
+    return output && input &&
+           (strcmp(output, input) == 0 || whole_file_would_replace(input, output));
 }
 
 static bool check_output(const struct run_options *options, const char *output, GError **error)
