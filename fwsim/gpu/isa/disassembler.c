@@ -247,16 +247,27 @@ static bool print_instruction(struct disassembler *disassembler,
     return print_remainder(disassembler, instruction);
 }
 
+/* Zeros would decode as a form that no compiler emits, and lead into the middle of what follows. */
+static size_t count_padding(const struct disassembler *disassembler)
+{
+    size_t end = disassembler->offset;
+    while (end < disassembler->size && disassembler->bytes[end] == 0) {
+        end++;
+    }
+    return (end - disassembler->offset) / UNKNOWN_SIZE * UNKNOWN_SIZE;
+}
+
 /* Returns the size of the next line's bytes. `form` is NULL if they are no instruction. */
 static size_t decode_next(const struct disassembler *disassembler,
                           struct isa_instruction *instruction)
 {
     const size_t left = disassembler->size - disassembler->offset;
-    if (isa_decode(disassembler->bytes + disassembler->offset, left, instruction)) {
+    const size_t padding = count_padding(disassembler);
+    if (!padding && isa_decode(disassembler->bytes + disassembler->offset, left, instruction)) {
         return instruction->size;
     }
     instruction->form = NULL;
-    return MIN(left, UNKNOWN_SIZE);
+    return padding ? padding : MIN(left, UNKNOWN_SIZE);
 }
 
 static size_t print_line(struct disassembler *disassembler)
@@ -267,6 +278,10 @@ static size_t print_line(struct disassembler *disassembler)
     const size_t size = decode_next(disassembler, &instruction);
     const size_t start = text->len;
 
+    if (count_padding(disassembler)) {
+        g_string_append_printf(text, "    .zero %zu\n", size);
+        return size;
+    }
     g_string_append(text, "    ");
     if (!instruction.form || !print_instruction(disassembler, &instruction)) {
         g_string_truncate(text, start);

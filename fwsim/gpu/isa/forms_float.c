@@ -145,14 +145,14 @@ static const struct isa_field dest_as_d = {.role = ISA_D, RESULT(LONG_DEST)};
     FORM(name, ISA_MIN_MAX, "\x02\x00\x24\x00\x00\x00", CLASS | M1(16), \
          VARIANTS(type##_extremes, R(32, 34)), \
          FIELDS(&extreme_dest, &short_##type##_a, &short_##type##_b, WAIT_ONE(45)))
-#define SELECT(name, type, instance, c, d) \
+#define SELECT(name, type, instance, c, d, wait) \
     FORM(name, ISA_SELECT, instance, CLASS | M1(16) | M1(18) | EXT, LONG_CONDITION(type), \
-         FIELDS(&select_dest, &long_##type##_a, &long_##type##_b, &(c), &(d), WAIT_ONE(61)))
+         FIELDS(&select_dest, &long_##type##_a, &long_##type##_b, &(c), &(d), wait))
 #define SELECTS(name, type, head, values) \
-    SELECT(name, type, head EXT_2, values##_c, values##_d), \
-    SELECT(name, type, head EXT_3, values##_c, values##_d), \
-    SELECT(name, type, head EXT_0, dest_as_c, values##_c_as_d), \
-    SELECT(name, type, head EXT_1, values##_c, dest_as_d)
+    SELECT(name, type, head EXT_2, values##_c, values##_d, WAIT_ONE(61)), \
+    SELECT(name, type, head EXT_3, values##_c, values##_d, WAIT_SET(R(61, 63), R(93, 95))), \
+    SELECT(name, type, head EXT_0, dest_as_c, values##_c_as_d, WAIT_ONE(61)), \
+    SELECT(name, type, head EXT_1, values##_c, dest_as_d, WAIT_ONE(61))
 
 const struct isa_form isa_float_forms[] = {
     ADD_AND_MULTIPLY("\x00", &half_dest, &half_dest, &half_a, &half_b),

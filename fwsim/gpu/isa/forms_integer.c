@@ -15,7 +15,7 @@ static const struct isa_field add_dest = SUM_DEST(59);
 static const struct isa_field multiply_dest = SUM_DEST(68);
 static const struct isa_field add_x = {.role = ISA_A, SOURCE_7(41, 65, 72, 61), .sign_extend = 73};
 static const struct isa_field add_y = {.role = ISA_B, SOURCE_7(50, 66, 74, 63), .sign_extend = 75};
-#define PAIR(role, at, r, g) FIELD(role, .release = (r), \
+#define PAIR(role, at, r, g) FIELD(role, LIFETIME_7(at, r), \
     CHOICES(REG(.extra = 1, WHEN(ON(g)), AT(R((at) + 1, (at) + 7)))))
 static const struct isa_field add_shift = {.role = ISA_SHIFT, .required = true,
     CHOICES(CONSTANT(1, ON(62), OFF(76)), CONSTANT(2, OFF(62), ON(76)),
@@ -29,11 +29,10 @@ static const struct isa_field add_shift = {.role = ISA_SHIFT, .required = true,
     FORM(name, op, byte_0 "\x01\x54\x00\x00\x00\x00\x00\x10\x00", OPCODE | M1(64), \
          FIELDS(&add_dest, &add_x, &add_y, &add_shift, WAITS))
 
-#define ALWAYS HINT(22, 1)
 #define AMOUNT(r, g) \
-    FIELD(ISA_B, .release = (r), CHOICES(HALVES_7(50, r, g, ALWAYS), IMMEDIATE_7(50, r, g)))
+    FIELD(ISA_B, LIFETIME_7(50, r), CHOICES(HALVES_7(50, r, g, ALWAYS), IMMEDIATE_7(50, r, g)))
 static const struct isa_field shift_x = {.role = ISA_A, SOURCE_7(41, 72, 80, 69)};
-static const struct isa_field shift_z = {.role = ISA_C, .release = 74,
+static const struct isa_field shift_z = {.role = ISA_C, LIFETIME_7(59, 74),
     CHOICES(ABSENT(OFF(83), OFF(74), EQ(59, 66, 0)), WORDS_7(59, 74, 83, ALWAYS),
             IMMEDIATE_7(59, 74, 83))};
 #define SHIFT(name, op, opcode) \
@@ -45,10 +44,13 @@ static const struct isa_field bits_source = {.role = ISA_A, SOURCE_7(41, 52, 58,
     FORM(name, op, opcode "\x54\x00\x02\x00\x40\x00", OPCODE, \
          FIELDS(SIZED_DEST_7, &bits_source, WAITS))
 
-#define FUNCTION_SOURCE(abs, neg) {.role = ISA_A, .release = 53, .absolute = (abs), \
+#define FUNCTION_SOURCE(rel, abs, neg) {.role = ISA_A, LIFETIME_7(41, rel), .absolute = (abs), \
     .negate = (neg), CHOICES(WORDS_7(41, 53, 62, ALWAYS))}
-static const struct isa_field function_source = FUNCTION_SOURCE(63, 64);
-static const struct isa_field reciprocal_source = FUNCTION_SOURCE(70, 71);
+static const struct isa_field function_source = FUNCTION_SOURCE(53, 63, 64);
+static const struct isa_field reciprocal_source = FUNCTION_SOURCE(52, 70, 71);
+/* The forms for half floats, which are not known well enough to run, differ in these bits. */
+#define FUNCTION_IS_WIDE M1(52)
+#define RECIPROCAL_IS_WIDE M1(59)
 #define FUNCTION_FIELDS FIELDS(DEST_7, &function_source, FLAG(ISA_SATURATE, 58), WAITS)
 
 static const struct isa_variant functions[] = {
@@ -87,7 +89,7 @@ const struct isa_form isa_integer_forms[] = {
     SHIFT("shr", ISA_SHIFT_RIGHT, "\xa7\x00"),
     SHIFT("shr.pair", ISA_SHIFT_PAIR, "\x27\x01"),
     FORM("asr", ISA_SHIFT_SIGNED, "\xa7\x01\x54\x00\x02\x00\x00\x38\x42\x00", OPCODE,
-         FIELDS(DEST_7, FIELD(ISA_A, .release = 62,
+         FIELDS(DEST_7, FIELD(ISA_A, LIFETIME_7(41, 62),
                               CHOICES(WORDS_7(41, 62, 69, ALWAYS), IMMEDIATE_7(41, 62, 69))),
                 AMOUNT(63, 71), WAITS)),
 
@@ -100,15 +102,16 @@ const struct isa_form isa_integer_forms[] = {
     FORM("f2", ISA_TO_INTEGER, "\x27\x07\x54\x00\x02\x00\x80\x00\x02\x00", OPCODE,
          VARIANTS(LIST({"u", ISA_TO_U32}, {"s", ISA_TO_S32}, {"u16", ISA_TO_U16}), B(62), B(64)),
          FIELDS(SIZED_DEST_7,
-                FIELD(ISA_A, .release = 53,
+                FIELD(ISA_A, LIFETIME_7(41, 53),
                       CHOICES(WORDS_7(41, 53, 59, ON(52)), HALVES_7(41, 53, 59, OFF(52)))),
                 WAITS)),
 
-    FORM("", ISA_ROUND, "\x2f\x00\x54\x00\x02\x00\x90\x00\x00\x00", OPCODE,
+    FORM("", ISA_ROUND, "\x2f\x00\x54\x00\x02\x00\x90\x00\x00\x00", OPCODE | FUNCTION_IS_WIDE,
          VARIANTS(roundings, R(65, 66)), FUNCTION_FIELDS),
-    FORM("rcp", ISA_RECIPROCAL, "\xaf\x00\x54\x00\x03\x00\x10\x08\x20\x00", OPCODE,
+    FORM("rcp", ISA_RECIPROCAL, "\xaf\x00\x54\x00\x03\x00\x00\x08\x20\x00",
+         OPCODE | RECIPROCAL_IS_WIDE,
          FIELDS(DEST_7, &reciprocal_source, FLAG(ISA_SATURATE, 65), WAITS)),
-    FORM("", ISA_FUNCTION, "\x2f\x00\x54\x00\x02\x00\x90\x00\x00\x00", M(0, 6),
+    FORM("", ISA_FUNCTION, "\x2f\x00\x54\x00\x02\x00\x90\x00\x00\x00", M(0, 6) | FUNCTION_IS_WIDE,
          VARIANTS(functions, R(7, 11)), FUNCTION_FIELDS),
 
     PACK(byte_packings, OPERAND(ISA_DEST, REG16(AT(R(24, 31))))),

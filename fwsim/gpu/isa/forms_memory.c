@@ -9,15 +9,16 @@
     KIND(.extra = 1, WHEN(EQ(65, 67, 4)), AT(R(first, 31))), \
     KIND(.extra = 2, WHEN(EQ(65, 67, 6)), AT(R(first, 31))), \
     KIND(.extra = 3, WHEN(EQ(65, 67, 3)), AT(R(first, 31)))
-#define POINTER(first, last, in_registers) OPERAND(ISA_BASE, \
+#define POINTER(first, last, in_registers, hint) OPERAND(ISA_BASE, \
     WORD(ISA_UNIFORM, .step = 2, WHEN(OFF(in_registers)), AT(R(first, last))), \
-    REG(WHEN(ON(in_registers)), AT(R(first, last))))
+    REG(WHEN(ON(in_registers), hint), AT(R(first, last))))
 #define SCALE(value, at, code) CONSTANT(value, EQ(at, (at) + 2, code))
 /* `at` starts the offset; the fields after it keep their distance in loads and stores. */
-#define DEVICE_ADDRESS(at) \
-    POINTER(32, 39, (at) + 24), \
-    OPERAND(ISA_INDEX, ABSENT(OFF(53), HINT((at) + 25, 0)), \
-            REG(WHEN(ON(53), HINT((at) + 25, 1)), AT(R(40, 46)))), \
+#define DEVICE_ADDRESS(at, release_index) \
+    POINTER(32, 39, (at) + 24, ALWAYS), \
+    FIELD(ISA_INDEX, .release = (release_index), \
+          CHOICES(ABSENT(OFF(53), HINT((at) + 25, 0)), \
+                  REG(WHEN(ON(53), HINT((at) + 25, 1)), AT(R(40, 46))))), \
     OPERAND(ISA_SCALE, SCALE(1, (at) + 20, 1), SCALE(2, (at) + 20, 2), SCALE(4, (at) + 20, 3), \
             SCALE(8, (at) + 20, 4), SCALE(16, (at) + 20, 0)), \
     OPERAND(ISA_OFFSET, INT(.format = ISA_SIGNED, AT(R(at, (at) + 15))))
@@ -25,20 +26,21 @@
 #define LOAD(variants, KIND, first) \
     FORM("load", ISA_LOAD, "\x67\x00\x54\x00\x00\x00\x00\x00\x41\x00\x00\x40\x06\x00", OPCODE, \
          VARIANTS(variants, R(68, 69)), \
-         FIELDS(OPERAND(ISA_DEST, ELEMENTS(KIND, first)), DEVICE_ADDRESS(77), SLOT(70), WAITS))
+         FIELDS(OPERAND(ISA_DEST, ELEMENTS(KIND, first)), DEVICE_ADDRESS(77, 47), SLOT(70), \
+                WAITS))
 #define STORE(variants, KIND, first) \
-    FORM("store", ISA_STORE, "\xe7\x00\x54\x00\x00\x00\x01\x00\x01\x00\x00\x90\x01\x00", OPCODE, \
+    FORM("store", ISA_STORE, "\xe7\x00\x54\x00\x00\x00\x00\x00\x01\x00\x00\x90\x01\x00", OPCODE, \
          VARIANTS(variants, R(68, 69)), \
-         FIELDS(DEVICE_ADDRESS(75), OPERAND(ISA_A, ELEMENTS(KIND, first)), WAITS))
+         FIELDS(DEVICE_ADDRESS(75, 48), OPERAND(ISA_A, ELEMENTS(KIND, first)), WAITS))
 static const struct isa_variant whole_words[] = {{"", ISA_ELEMENT_32}, {NULL, 0}};
 static const struct isa_variant small_elements[] = {
     {".16", ISA_ELEMENT_16}, {".8", ISA_ELEMENT_8}, {NULL, 0},
 };
 
 #define WORD_SCALE OPERAND(ISA_SCALE, INT(.bias = 4))
-#define SHARED_ADDRESS(root, present, index) \
+#define SHARED_ADDRESS(root, present, release_index, index) \
     OPERAND(ISA_BASE, WORD(ISA_UNIFORM, AT(R((root) + 1, (root) + 7)))), \
-    OPERAND(ISA_INDEX, ABSENT(OFF(present)), index), WORD_SCALE
+    FIELD(ISA_INDEX, .release = (release_index), CHOICES(ABSENT(OFF(present)), index)), WORD_SCALE
 #define SHARED_INDEX(present) REG16(WHEN(ON(present), HINT((present) - 4, 1)), AT(R(41, 48)))
 #define ONE_WORD_WITHOUT_OFFSET (OPCODE | M(64, 69) | M(77, 87))
 #define PRIVATE_ADDRESS(first) \
@@ -56,14 +58,15 @@ static const struct isa_variant device_atomics[] = {
     INTEGER_ATOMICS, {".fadd", ISA_ATOMIC_FADD}, {NULL, 0},
 };
 #define ATOMIC_OPERANDS \
-    POINTER(40, 46, 104), \
-    OPERAND(ISA_INDEX, ABSENT(OFF(102)), REG(WHEN(ON(102), HINT(105, 1)), AT(R(55, 61)))), \
+    POINTER(40, 46, 104, HINT(77, 1)), \
+    OPERAND(ISA_INDEX, ABSENT(OFF(102)), \
+            REG(WHEN(ON(102), HINT(63, 1), HINT(105, 1)), AT(R(55, 61)))), \
     WORD_SCALE, OPERAND(ISA_A, REG(AT(R(47, 53)))), WAITS
 #define ATOMIC(byte_9, ...) \
     FORM("atomic", ISA_ATOMIC, "\x67\x01\x54\x00\x00\x00\x00\x00\x00" byte_9 "\x00\x00\x00\x00", \
          OPCODE | M1(73), VARIANTS(device_atomics, R(97, 101)), FIELDS(__VA_ARGS__))
 #define SHARED_ATOMIC_OPERANDS \
-    SHARED_ADDRESS(31, 94, REG16(.step = 2, WHEN(ON(94)), AT(R(48, 54)))), \
+    SHARED_ADDRESS(31, 94, 0, REG16(.step = 2, WHEN(ON(94)), AT(R(48, 54)))), \
     OPERAND(ISA_A, REG(AT(R(40, 46)))), WAITS
 #define SHARED_ATOMIC(byte_8, ...) \
     FORM("atomic.shared", ISA_SHARED_ATOMIC, \
@@ -99,18 +102,18 @@ const struct isa_form isa_memory_forms[] = {
     STORE(small_elements, REG16, 24),
     FORM("load.shared", ISA_SHARED_LOAD,
          "\x67\x02\x54\x00\x00\x00\x00\x00\x44\x0c\x00\x40\x00\x00", ONE_WORD_WITHOUT_OFFSET,
-         FIELDS(DEST_7, SHARED_ADDRESS(32, 99, SHARED_INDEX(99)), SLOT(70), WAITS)),
+         FIELDS(DEST_7, SHARED_ADDRESS(32, 99, 55, SHARED_INDEX(99)), SLOT(70), WAITS)),
     FORM("store.shared", ISA_SHARED_STORE,
          "\xe7\x02\x54\x00\x00\x00\x00\x00\x44\x02\x00\x10\x00\x00", ONE_WORD_WITHOUT_OFFSET,
-         FIELDS(SHARED_ADDRESS(32, 97, SHARED_INDEX(97)), STORED_WORD, WAITS)),
+         FIELDS(SHARED_ADDRESS(32, 97, 55, SHARED_INDEX(97)), STORED_WORD, WAITS)),
     FORM("load.private", ISA_PRIVATE_LOAD, "\x6f\x00\x54\x00\x00\x00\x00\x00\x00\x00\x00\x00",
          OPCODE, FIELDS(DEST_7, PRIVATE_ADDRESS(64), WAITS)),
     FORM("store.private", ISA_PRIVATE_STORE, "\xef\x00\x54\x00\x00\x00\x00\x00\x00\x00", OPCODE,
          FIELDS(PRIVATE_ADDRESS(62), STORED_WORD, WAITS)),
-    ATOMIC("\x00", ATOMIC_OPERANDS),
+    ATOMIC("\x40", ATOMIC_OPERANDS),
     ATOMIC("\x02", OPERAND(ISA_DEST, WORD(ISA_FRAME, AT(R(24, 31)))), ATOMIC_OPERANDS),
     SHARED_ATOMIC("\x30", SHARED_ATOMIC_OPERANDS),
-    SHARED_ATOMIC("\x32", OPERAND(ISA_DEST, REG(AT(R(24, 30)))), SHARED_ATOMIC_OPERANDS),
+    SHARED_ATOMIC("\x12", OPERAND(ISA_DEST, REG(AT(R(24, 30)))), SHARED_ATOMIC_OPERANDS),
 
     REDUCTION("reduce", ISA_REDUCE, "\x3f", "\x01", 59, integer_reductions, 0),
     REDUCTION("scan", ISA_SCAN, "\x3f", "\x09", 59, integer_reductions, 0),

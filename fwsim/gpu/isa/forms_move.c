@@ -71,7 +71,7 @@ const struct isa_form isa_move_forms[] = {
          FIELDS(&logic_dest, &logic_a, LOGIC_OPTIONS)),
     FORM("not", ISA_LOGIC, "\x03\x00\x26\x00\x01\x08\x00\x00\x00\x00", LOGIC | TRUTH_TABLE,
          .variant = 0x5, FIELDS(&logic_dest, &logic_a, LOGIC_OPTIONS)),
-    FORM("", ISA_LOGIC, "\x03\x00\x26\x00\x00\x00\x00\x00\x00\x00", LOGIC,
+    FORM("", ISA_LOGIC, "\x03\x01\x26\x01\x00\x00\x00\x00\x00\x00", LOGIC,
          VARIANTS(truth_tables, R(32, 33), B(43), B(16)),
          FIELDS(&logic_dest, &logic_a, &logic_b, LOGIC_OPTIONS)),
     SHORT_LOGIC("and", "\x0b\x00\x22\x00", ISA_TABLE_AND),

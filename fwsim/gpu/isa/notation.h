@@ -20,6 +20,7 @@
 #define ON(bit) IS(bit, 1)
 #define OFF(bit) IS(bit, 0)
 #define HINT(bit, value) {B(bit), value, true}
+#define ALWAYS {{0, 0}, 0, false}
 #define WHEN(...) .when = {__VA_ARGS__}
 #define AT(...) .bits = {__VA_ARGS__}
 
@@ -54,7 +55,10 @@
 #define LIST(...) ((const struct isa_variant[]){__VA_ARGS__, {NULL, 0}})
 #define END_OF_FORMS {.size = 0}
 
-/* A source of classes 0 to 4, whose number starts at `n`; `flag` follows it. */
+/*
+ * A source of classes 0 to 4, whose number starts at `n`. The bit before it says that the source is
+ * wide, which compilers also set for a float immediate; the bit after it keeps a register.
+ */
 #define SOURCE_WORDS(n, rel, top, alt, ...) \
     REG(WHEN(OFF(alt), __VA_ARGS__), AT(R(n, (n) + 5), B(top))), \
     WORD(ISA_UNIFORM, WHEN(ON(alt), OFF((n) + 6), __VA_ARGS__), AT(R(n, (n) + 5), B(rel), B(top)))
@@ -69,7 +73,7 @@
     .release = (rel), .keep = (n) + 6, \
     CHOICES(SOURCE_WORDS(n, rel, top, alt, ON((n) - 1)), \
             SOURCE_HALVES(n, rel, top, alt, high, OFF((n) - 1)), \
-            SOURCE_IMMEDIATE(kind, n, rel, alt, high, HINT((n) - 1, (kind) == ISA_FLOAT)))
+            SOURCE_IMMEDIATE(kind, n, rel, alt, high, {{(n) - 1, (kind) == ISA_FLOAT}, 1, true}))
 #define SHORT_A(kind) SOURCE(kind, 9, 19, 40, 39, 35)
 #define SHORT_B(kind) SOURCE(kind, 25, 20, 42, 41, 36)
 #define LONG_A(kind) SOURCE(kind, 9, 19, 56, 55, 51)
@@ -86,7 +90,8 @@
     REG16(WHEN(ON(g), __VA_ARGS__), AT(R(at, (at) + 7))), \
     HALF(ISA_UNIFORM, WHEN(OFF(g), ON(r), __VA_ARGS__), AT(R(at, (at) + 8)))
 #define IMMEDIATE_7(at, r, g) INT(WHEN(OFF(g), OFF(r)), AT(R(at, (at) + 7)))
-#define SOURCE_7(at, r, g, wide) .release = (r), \
+#define LIFETIME_7(at, r) .release = (r), .keep = (at) + 8
+#define SOURCE_7(at, r, g, wide) LIFETIME_7(at, r), \
     CHOICES(WORDS_7(at, r, g, ON(wide)), HALVES_7(at, r, g, OFF(wide)), IMMEDIATE_7(at, r, g))
 #define DEST_7 OPERAND(ISA_DEST, REG(AT(R(25, 31))))
 #define SIZED_DEST_7 \
