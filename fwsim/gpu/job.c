@@ -47,6 +47,7 @@ void *gpu_job_new(struct gpu *gpu, const struct gpu_job_options *options,
     g_mutex_init(&job->memory.lock);
     job->budget = options->instruction_budget ? options->instruction_budget : GPU_JOB_BUDGET;
     job->group_budget = options->instruction_budget ? job->budget : GPU_GROUP_BUDGET;
+    job->lane_budget = options->instruction_budget ? UINT64_MAX : GPU_GROUP_LANE_BUDGET;
     return job;
 }
 

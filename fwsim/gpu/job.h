@@ -10,6 +10,8 @@
 #define GPU_SLICE_INSTRUCTIONS (UINT64_C(1) << 20)
 #define GPU_GROUP_BUDGET (UINT64_C(1) << 26) /* of one workgroup, launch program or tile */
 #define GPU_JOB_BUDGET (UINT64_C(1) << 32)
+/* Some operations take the host as long for each lane as others take for all 32. */
+#define GPU_GROUP_LANE_BUDGET (UINT64_C(1) << 28)
 
 struct gpu {
     unsigned worker_count;
@@ -42,7 +44,8 @@ struct gpu_job {
     struct gpu_memory memory;
     uint64_t instructions; /* the kind adds to it; past `budget`, gpu_job_step() hangs the job */
     uint64_t budget;
-    uint64_t group_budget; /* the kind enforces it; an explicit budget replaces both defaults */
+    uint64_t group_budget; /* the kind enforces it; an explicit budget replaces all defaults */
+    uint64_t lane_budget;  /* the shader core enforces it */
     bool done;
     struct gpu_failure failure;
 };

@@ -39,6 +39,7 @@ static void begin_launch(struct compute_job *compute, const struct stream_launch
     spend(compute, job->instructions - before + dispatch->launch.length);
     dispatch_set_sizes(dispatch, launch->grid, launch->group_size);
     dispatch->group_budget = job->group_budget;
+    dispatch->launch.lane_budget /= dispatch->simd_groups;
     runner_seek(&compute->runner, job->gpu, dispatch, 0);
     compute->group_cost = 0;
     compute->serial_until = 1;

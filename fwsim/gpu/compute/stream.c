@@ -91,7 +91,8 @@ static bool follow_link(struct stream *stream, struct gpu_port *port, const stru
         position->returns[position->depth++] = position->address;
     }
     position->address = link_target(record);
-    if (!gpu_port_peek_page(port, position->address)) {
+    uint32_t header;
+    if (!gpu_port_load(port, position->address, &header, sizeof(header))) {
         return FAIL_RECORD(GPU_JOB_FAULT, "the stream leaves mapped memory, for 0x%" PRIx64,
                            position->address);
     }

@@ -139,18 +139,6 @@ unsigned build_read_float(struct builder *builder, const struct isa_operand *ope
     return operand->half ? build_binary(builder, OP_FROM_HALF, value, SLOT_NONE) : value;
 }
 
-unsigned build_read_predicate(struct builder *builder, const struct isa_operand *operand)
-{
-    const bool negated = operand->modifiers & ISA_NEGATE;
-    if (operand->file == ISA_ABSENT || operand->number >= ISA_PREDICATE_TRUE) {
-        const bool holds = operand->number != ISA_PREDICATE_FALSE;
-        return build_constant(builder, holds != negated ? UINT32_MAX : 0);
-    }
-    const unsigned slot = read_word(builder, ISA_PREDICATE, operand->number);
-    return negated ? build_binary(builder, OP_XOR, slot, build_constant(builder, UINT32_MAX))
-                   : slot;
-}
-
 /* The last micro-operation, if its results are the `count` temporaries from `first` on. */
 static struct micro_op *find_producer(const struct builder *builder, unsigned first, unsigned count)
 {

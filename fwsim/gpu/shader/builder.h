@@ -37,7 +37,6 @@ unsigned build_read_integer(struct builder *builder, const struct isa_operand *o
 unsigned build_read_modified(struct builder *builder, const struct isa_operand *operand);
 /* The same, as a 32-bit float. */
 unsigned build_read_float(struct builder *builder, const struct isa_operand *operand);
-unsigned build_read_predicate(struct builder *builder, const struct isa_operand *operand);
 
 /* A temporary that is written this way must not be read afterwards. */
 void build_write(struct builder *builder, const struct isa_operand *operand, unsigned element,

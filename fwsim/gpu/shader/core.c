@@ -93,6 +93,7 @@ void shader_start(struct shader_core *core, struct shader_group *group)
     core->call.active = group->lanes;
     core->call.failure = &core->failure;
     core->program = program;
+    core->lane_work = 0;
     core->next_op = 0;
     core->next_instruction = 0;
     core->setup = NULL;
@@ -114,8 +115,15 @@ enum shader_status shader_run(struct shader_core *core, struct gpu_port *port, i
                               struct gpu_failure *failure)
 {
     core->call.port = port;
-    const enum shader_status status =
+    enum shader_status status =
         core->use_avx2 ? shader_interpret_avx2(core, fuel) : shader_interpret_portable(core, fuel);
+    const uint64_t lane_budget = core->call.group->launch->lane_budget;
+    if (status != SHADER_STOPPED && core->lane_work > lane_budget) {
+        gpu_fail(&core->failure, GPU_JOB_HUNG,
+                 "still running past the budget of %" PRIu64 " single-lane operations",
+                 lane_budget);
+        status = SHADER_FAILED;
+    }
     if (status == SHADER_FAILED) {
         fail_at_instruction(core, failure, core->failure.state, core->failure.message);
         core->failure.state = GPU_JOB_RUNNING;
@@ -222,7 +230,7 @@ static bool run_launch_program(struct gpu_job *job, struct shader_core *core,
 
 bool shader_launch_run(struct gpu_job *job, uint64_t address, struct shader_launch *launch)
 {
-    *launch = (struct shader_launch){.entry = UINT64_MAX};
+    *launch = (struct shader_launch){.entry = UINT64_MAX, .lane_budget = job->lane_budget};
     adopt_program(job->gpu, launch, address);
     struct shader_core *core = shader_core_take(job->gpu);
     const bool ran = run_launch_program(job, core, launch);

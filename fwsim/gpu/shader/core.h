@@ -7,6 +7,8 @@
 
 /* Lanes do not depend on each other, even if a result replaces an operand. */
 #ifdef __clang__
+/* Sanitizers keep these loops from becoming vector code, which is no error. */
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
@@ -29,6 +31,7 @@ struct shader_core {
     const struct shader_program *program;
     uint32_t next_op;
     uint32_t next_instruction;
+    uint64_t lane_work;          /* lanes handled one at a time */
     uint64_t launch_serial;      /* of the uniforms and constants in the slots; 0 for none */
     struct shader_launch *setup; /* what a launch program fills in, or NULL */
     struct frame *frame;         /* allocated at first use */
@@ -62,6 +65,11 @@ shader_op_fn op_gather, op_scatter, op_atomic, op_shared, op_frame_load, op_fram
 shader_op_fn op_special, op_graphics;
 bool op_undivided_lanes(struct shader_core *core, const struct micro_op *op, uint32_t *lanes);
 uint32_t shader_combine(enum isa_reduction reduction, uint32_t a, uint32_t b);
+
+static inline void count_lane_work(struct shader_core *core)
+{
+    core->lane_work += __builtin_popcount(core->call.active);
+}
 
 /* Of the first element, which like the others is aligned down to its size. */
 static inline uint64_t device_address(const struct shader_core *core, const struct micro_op *op,

@@ -70,7 +70,6 @@ execute(struct shader_core *core, const struct micro_op *op, union lanes *out)
         ELEMENTWISE(OP_FMUL, float_result(FLOAT(a) * FLOAT(b)));
         ELEMENTWISE(OP_FMA, float_result(fmaf(FLOAT(a), FLOAT(b), FLOAT(c))));
         ELEMENTWISE(OP_SATURATE, float_to_bits(float_saturate(a->f[i])));
-        ELEMENTWISE(OP_FINISH_FLOAT, float_result(a->f[i]));
         ELEMENTWISE(OP_FROM_HALF, float_from_half(a->u[i]));
         ELEMENTWISE(OP_RECIPROCAL, float_result(1 / FLOAT(a)));
         CALLED(OP_LOGIC, apply_truth_table(op->variant, a, b, out));
@@ -93,6 +92,7 @@ execute(struct shader_core *core, const struct micro_op *op, union lanes *out)
     case OP_STORE:
         return store(core, op);
     default:
+        count_lane_work(core);
         return scalar_ops[op->code](core, op, out);
     }
 }

@@ -127,11 +127,8 @@ static unsigned lower_comparison(struct builder *builder, const struct isa_instr
                        build_read_modified(builder, &operands[ISA_D]));
     }
     const unsigned chosen = ternary(builder, OP_CHOOSE, holds, a, b);
-    if (!compares_floats(instruction->variant)) {
-        return chosen;
-    }
-    return finish_float(builder, instruction,
-                        build_binary(builder, OP_FINISH_FLOAT, chosen, SLOT_NONE));
+    return compares_floats(instruction->variant) ? finish_float(builder, instruction, chosen)
+                                                 : chosen;
 }
 
 static struct wide read_wide(struct builder *builder, const struct isa_operand *operand)

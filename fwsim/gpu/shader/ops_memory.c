@@ -42,6 +42,7 @@ static inline bool gather(struct shader_core *core, const struct micro_op *op, s
 
 bool op_gather(struct shader_core *core, const struct micro_op *op, union lanes *out)
 {
+    count_lane_work(core);
     return op->variant == 2   ? gather(core, op, 4, out)
            : op->variant == 1 ? gather(core, op, 2, out)
                               : gather(core, op, 1, out);
@@ -80,6 +81,7 @@ static inline bool scatter(struct shader_core *core, const struct micro_op *op, 
 bool op_scatter(struct shader_core *core, const struct micro_op *op, union lanes *out)
 {
     (void)out;
+    count_lane_work(core);
     return op->variant == 2   ? scatter(core, op, 4)
            : op->variant == 1 ? scatter(core, op, 2)
                               : scatter(core, op, 1);

@@ -35,7 +35,7 @@ enum opcode {
     OP_GOTO, /* no instruction of its own; `immediate` of these three is the target instruction */
     OP_JUMP_ANY,
     OP_JUMP_NONE,
-    OP_IF, /* these five take the condition in a and the levels in `immediate` */
+    OP_IF, /* of these five, variant: enum condition_flag; `immediate`: the levels */
     OP_ELSE,
     OP_WHILE,
     OP_POP,
@@ -67,7 +67,6 @@ enum opcode {
     OP_FMUL,
     OP_FMA,
     OP_SATURATE,
-    OP_FINISH_FLOAT,
     OP_FROM_HALF,
     OP_RECIPROCAL,
     OP_ROUND,
@@ -100,6 +99,12 @@ enum opcode {
     OP_SETUP, /* `immediate` of this one and the next indexes `details` */
     OP_GRAPHICS,
     OP_COUNT,
+};
+
+/* A condition that does not read a is false, before it is inverted. */
+enum condition_flag {
+    CONDITION_READS_A = 1 << 0,
+    CONDITION_INVERTED = 1 << 1,
 };
 
 enum program_flaw {

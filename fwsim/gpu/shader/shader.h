@@ -44,7 +44,8 @@ struct shader_launch {
     uint32_t length; /* of both programs, in instructions */
     unsigned traits; /* enum shader_trait */
     struct shader_program *program;
-    uint64_t serial; /* tells a core whether it already holds these uniforms */
+    uint64_t lane_budget; /* of one SIMD group */
+    uint64_t serial;      /* tells a core whether it already holds these uniforms */
 };
 
 /* One SIMD group's work. It must stay in place until the group stops. */

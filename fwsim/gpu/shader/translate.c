@@ -84,13 +84,19 @@ static void build_goto(struct translator *translator, uint64_t target)
 static void lower_masking(struct builder *builder, const struct isa_instruction *instruction)
 {
     const struct isa_operand *operands = instruction->operands;
-    struct micro_op op = {.code = OP_IF + (instruction->op - ISA_IF)};
-    if (instruction->op == ISA_POP) {
-        op.immediate = operands[ISA_A].number;
-    } else {
-        op.immediate = operands[ISA_LEVELS].number;
-        op.a = build_read_predicate(builder, &operands[ISA_A]);
+    const struct isa_operand *predicate = &operands[ISA_A];
+    struct micro_op op = {
+        .code = OP_IF + (instruction->op - ISA_IF),
+        .immediate = operands[instruction->op == ISA_POP ? ISA_A : ISA_LEVELS].number,
+    };
+    /* No other micro-operation can prepare the condition: none runs while no lane is active. */
+    if (predicate->file == ISA_PREDICATE && predicate->number < ISA_PREDICATE_TRUE) {
+        op.a = build_read(builder, predicate, 0);
+        op.variant = CONDITION_READS_A;
+    } else if (predicate->number != ISA_PREDICATE_FALSE) {
+        op.variant = CONDITION_INVERTED;
     }
+    op.variant ^= predicate->modifiers & ISA_NEGATE ? CONDITION_INVERTED : 0;
     build(builder, op);
     builder->in_prologue = false;
 }
@@ -174,7 +180,11 @@ static bool translate_instruction(struct translator *translator, uint64_t addres
 
     begin_instruction(translator, address, bytes, known && !unmapped ? instruction->size : mapped);
     if (!known || unmapped || too_long || address % 2) {
-        program->reaches_unmapped |= mapped < ISA_MAX_SIZE;
+        if (mapped < ISA_MAX_SIZE) {
+            /* The outcome depends on these bytes being absent, so they enter the footprint. */
+            gpu_port_load(translator->port, address, bytes, ISA_MAX_SIZE);
+            program->reaches_unmapped = true;
+        }
         build_flaw(builder, address % 2 ? FLAW_MISALIGNED
                             : unmapped  ? FLAW_UNMAPPED
                             : too_long  ? FLAW_TOO_LONG

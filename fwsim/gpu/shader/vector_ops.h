@@ -348,7 +348,14 @@ static inline void change_mask(struct shader_core *core, const struct micro_op *
         memset(&core->depth, 0, sizeof(core->depth));
         core->diverged = true;
     }
-    change_depth(op, &core->slots[op->a], &core->depth);
+    const uint32_t read = ONES_IF(op->variant & CONDITION_READS_A);
+    const uint32_t inverted = ONES_IF(op->variant & CONDITION_INVERTED);
+    union lanes holds;
+    FOR_LANES(i)
+    {
+        holds.u[i] = (core->slots[op->a].u[i] & read) ^ inverted;
+    }
+    change_depth(op, &holds, &core->depth);
 
     const uint32_t lanes = core->call.group->lanes;
     uint32_t active = 0;
