@@ -4,6 +4,7 @@
 #include "gpu/isa/assembler.h"
 
 #include <inttypes.h>
+#include <xxhash.h>
 
 struct rig_page {
     uint64_t address;
@@ -180,6 +181,54 @@ enum gpu_job_state rig_run_grid(struct rig *rig, const char *kernel, const uint3
 enum gpu_job_state rig_run(struct rig *rig, const char *kernel, uint32_t threads, uint32_t group)
 {
     return rig_run_grid(rig, kernel, (uint32_t[]){threads, 1, 1}, (uint32_t[]){group, 1, 1});
+}
+
+struct listing {
+    GString *text;
+    uint64_t from;
+    uint64_t to;
+};
+
+static void list_range(void *context, uint64_t address, size_t size, const uint8_t *bytes)
+{
+    const struct listing *listing = context;
+    if (address >= listing->from && address < listing->to) {
+        g_string_append_printf(listing->text, "%" PRIx64 "+%zx ", address - listing->from, size);
+    }
+}
+
+char *rig_list_footprint(const struct rig *rig, enum gpu_use use, uint64_t from, uint64_t to)
+{
+    struct listing listing = {g_string_new(NULL), from, to};
+    gpu_job_visit_footprint(rig->job, use, list_range, &listing);
+    return g_string_free(listing.text, FALSE);
+}
+
+static void digest_range(void *context, uint64_t address, size_t size, const uint8_t *bytes)
+{
+    uint64_t *digest = context;
+    *digest += XXH3_64bits_withSeed(bytes, bytes ? size : 0, address);
+}
+
+char *rig_digest(const struct rig *rig)
+{
+    uint64_t memory = 0;
+    uint64_t footprint[GPU_USE_DROPPED + 1] = {0};
+    GHashTableIter pages;
+    const struct rig_page *page;
+    g_hash_table_iter_init(&pages, rig->pages);
+    while (g_hash_table_iter_next(&pages, NULL, (void **)&page)) {
+        digest_range(&memory, page->address, GPU_PAGE_SIZE, page->bytes);
+    }
+    for (enum gpu_use use = GPU_USE_INPUT; use <= GPU_USE_DROPPED; use++) {
+        gpu_job_visit_footprint(rig->job, use, digest_range, &footprint[use]);
+    }
+    const char *error = gpu_job_error(rig->job);
+    return g_strdup_printf(
+        "memory %" PRIx64 ", footprint %" PRIx64 ", %u slices %" PRIx64 ", %s", memory,
+        (uint64_t)XXH3_64bits(footprint, sizeof(footprint)), rig->slices->len,
+        (uint64_t)XXH3_64bits(rig->slices->data, rig->slices->len * sizeof(uint64_t)),
+        error ? error : "no error");
 }
 
 char *round_trip_problem(const uint8_t *bytes, size_t size)

@@ -59,6 +59,12 @@ enum gpu_job_state rig_run_grid(struct rig *rig, const char *kernel, const uint3
                                 const uint32_t group[3]);
 enum gpu_job_state rig_run(struct rig *rig, const char *kernel, uint32_t threads, uint32_t group);
 
+/* The latest job's footprint, as "OFFSET+SIZE " in hexadecimal for each range in a span. */
+char *rig_list_footprint(const struct rig *rig, enum gpu_use use, uint64_t from, uint64_t to);
+
+/* A digest of all that the latest job left: memory, footprint, slices and error. */
+char *rig_digest(const struct rig *rig);
+
 /* NULL if the bytes come back from their disassembly; else what went wrong, to be freed. */
 char *round_trip_problem(const uint8_t *bytes, size_t size);
 
