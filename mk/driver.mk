@@ -40,7 +40,29 @@ build/tests/modules/changed.ko: $(patsubst %,$(PATCHES)/other-%.patch,pages addr
 		$(MODULE_INPUTS)
 	$(patched_module)
 
-check-guest test: $(PATCHED_MODULES)
+# The guest's side of tests/guest/driver.sh.
+
+SCENARIO := build/tests/driver/guest/scenario
+SCENARIO_KERNELS := build/tests/driver/guest/kernels.bin
+SCENARIO_SOURCES := $(wildcard tests/driver/guest/*.c)
+
+$(SCENARIO): $(SCENARIO_SOURCES) $(wildcard tests/driver/guest/*.h) $(KERNEL_READY)
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -isystem $(KERNEL_HEADERS) $(WARNINGS) -O2 -static -s \
+		-o $@ $(SCENARIO_SOURCES)
+
+$(SCENARIO_KERNELS): tests/driver/guest/kernels.s $(AGXSIM)
+	$(call say,ASM,$<)
+	@mkdir -p $(@D)
+	$(Q)$(AGXSIM) asm $< -o $@ --origin 0x100_0000_0000
+
+# clang-tidy reads it as host code.
+build/obj/plain/tests/driver/guest/% build/lint/tests/driver/guest/%: \
+	EXTRA_CFLAGS := -idirafter $(KERNEL_HEADERS)
+$(call objects,plain,$(SCENARIO_SOURCES)): | $(KERNEL_READY)
+
+check-guest test: $(PATCHED_MODULES) $(SCENARIO) $(SCENARIO_KERNELS)
 
 # The kernel's own linters.
 
