@@ -1,0 +1,127 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# The module in the guest: what it hands to the firmware, what it refuses, and how it ends.
+. tests/lib/tap.sh
+
+programs=$root/build/tests/driver/guest
+
+# guest OPTION... -- COMMAND...: with the scenarios, and the kernel's log in kernel.log.
+guest() {
+    agxsim run --add "$programs/scenario:/" --add "$programs/kernels.bin:/" \
+        --kernel-log kernel.log "$@"
+}
+
+expect_log() {
+    grep -aqE -- "$1" kernel.log && return
+    tail -n 25 kernel.log
+    fail "the kernel did not log: $1"
+}
+
+# word FILE OFFSET
+word() {
+    od -An -tu4 -j "$(($2))" -N 4 "$1" | tr -d ' '
+}
+
+# erase FILE OFFSET LENGTH
+erase() {
+    dd if=/dev/zero of="$1" bs=1 seek="$(($2))" count="$(($3))" conv=notrunc status=none
+}
+
+proven_digest() {
+    sed -n "/^\[$1\]/,/^sha256/s/^sha256 = //p" "$root/tests/data/driver-digests.ini"
+}
+
+dump_boot_objects() {
+    expect_exit 0 guest --out "$1" "${@:2}" -- \
+        sh -c 'cp /sys/kernel/debug/dri/302600000.gpu/firmware/* /out'
+}
+
+# The objects are live, so what boot wrote after each image's moment is taken out first.
+init_data_is_the_proven_drivers() {
+    dump_boot_objects live
+    cd live
+    expect_equal "$(word status-a 0x14) $(word status-a 0x1c) $(word opening-pool 0x48)" '1 1 160'
+    expect_equal "$(word boot-queue-cursors 0x30)" 2
+
+    erase bundle 0xb754 4     # the random seed
+    erase bundle 0x16240 0x18 # boot-channel-slot
+    erase bundle 0x1df40 0x80 # the rest of control-records
+    erase status-a 0x10 0x10
+    erase opening-pool 0x48 4
+    erase boot-queue-cursors 0x30 4
+    erase status-b 0x4f88 0x50
+    printf '\001' | dd of=status-b-opened bs=1 seek=$((0x4fd4)) conv=notrunc status=none
+    erase boot-queue 0x20 0x0c
+    printf '\377\377\377\377' | dd of=boot-queue bs=1 seek=$((0x2c)) conv=notrunc status=none
+    printf '\377\377' | dd of=boot-queue-context conv=notrunc status=none
+
+    local objects=(*) object
+    expect_equal "${#objects[@]}" 21
+    for object in "${objects[@]}"; do
+        expect_equal "$object $(sha256sum <"$object")" "$object $(proven_digest "$object")  -"
+    done
+}
+
+seed_and_board_values_reach_the_firmware() {
+    dump_boot_objects first
+    dump_boot_objects second --seed 2 --board m4-max-power-mw=30000 --board sgx-gpu-ppm-kp=0.5
+    [[ $(word first/bundle 0xb754) != "$(word second/bundle 0xb754)" ]] || fail 'the same seed'
+    expect_equal "$(word second/region-c 0x84)" 30000
+    expect_equal "$(word second/bundle 0x5e1c)" $((0x3f000000))
+}
+
+# refuses_board NAME=VALUE MESSAGE
+refuses_board() {
+    expect_exit 1 guest --json --board "$1" -- true
+    expect_log "device tree: .*$2"
+    expect_output '"outcome" *: *"module-unbound"'
+    expect_output '"doorbells" *: *0\b'
+}
+
+# scenario NAME OPTION...: afterwards the module unloads, and its memory is back.
+scenario() {
+    # shellcheck disable=SC2016
+    expect_exit 0 guest --no-module "${@:2}" -- sh -ec '
+        free() { awk "/^MemFree/ { print \$2 }" /proc/meminfo; }
+        before=$(free)
+        insmod /agx.ko
+        /scenario "$0"
+        rmmod agx
+        sleep 60
+        echo "$((before - $(free))) kB are missing"
+        test $((before - $(free))) -lt 16000' "$1"
+    ! grep -a 'device lost\|stays allocated' kernel.log || fail 'the device was lost'
+}
+
+a_hang_loses_the_device_but_not_the_kernel() {
+    expect_exit 0 guest -- sh -ec '/scenario hang; rmmod agx'
+    expect_log 'device lost: none of [0-9]+ commands has finished in 10 s'
+    expect_log 'its memory stays allocated'
+}
+
+a_firmware_that_has_run_is_not_started_again() {
+    expect_exit 0 guest -- sh -ec 'rmmod agx; insmod /agx.ko; test ! -e /dev/dri/renderD128'
+    expect_log 'the firmware has been started before'
+}
+
+patched_module_computes() {
+    expect_exit 0 guest --module "$root/build/tests/modules/$1.ko" -- /scenario timestamps
+}
+
+tap_test init_data_is_the_proven_drivers
+tap_test seed_and_board_values_reach_the_firmware
+tap_test refuses_board firmware-build=mBoot-1 'only mBoot-18000.161.10 is supported'
+tap_test refuses_board m4-freq-b=0,338,618 'apple,m4-freq-b has 3 cells, not 11'
+tap_test refuses_board m4-max-power-mw= 'apple,m4-max-power-mw is missing'
+tap_test refuses_board sgx-gpu-perf-base-pstate=11 'base-pstate is 11, outside 1 to 10'
+for name in crowd recycle timestamps close-early killed unbind; do
+    tap_test scenario "$name"
+done
+tap_test scenario pools --memory 3G
+tap_test a_hang_loses_the_device_but_not_the_kernel
+tap_test a_firmware_that_has_run_is_not_started_again
+for name in other-pages other-addresses other-batching changed; do
+    tap_test patched_module_computes "$name"
+done
+tap_done
