@@ -79,18 +79,19 @@ refuses_board() {
     expect_output '"doorbells" *: *0\b'
 }
 
-# scenario NAME OPTION...: afterwards the module unloads, and its memory is back.
+# scenario NAME OPTION...: afterwards the module unloads, and its memory is back, on the
+# free lists or in the CPUs' caches of them.
 scenario() {
     # shellcheck disable=SC2016
     expect_exit 0 guest --no-module "${@:2}" -- sh -ec '
-        free() { awk "/^MemFree/ { print \$2 }" /proc/meminfo; }
+        free() { awk "/pages free|count:/ { pages += \$NF } END { print pages }" /proc/zoneinfo; }
         before=$(free)
         insmod /agx.ko
         /scenario "$0"
         rmmod agx
-        sleep 60
-        echo "$((before - $(free))) kB are missing"
-        test $((before - $(free))) -lt 16000' "$1"
+        sleep 2
+        echo "$((before - $(free))) pages are missing"
+        test $((before - $(free))) -lt 256' "$1"
     ! grep -a 'device lost\|stays allocated' kernel.log || fail 'the device was lost'
 }
 
