@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "lib/base.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static void report_on_stderr(const char *message)
+{
+    fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
+}
+
+static void (*report_fatal)(const char *message) = report_on_stderr;
+
+void fatal(const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof(message), format, arguments);
+    va_end(arguments);
+    report_fatal(message);
+    exit(EXIT_FAILURE);
+}
+
+void fatal_redirect(void (*report)(const char *message))
+{
+    report_fatal = report;
+}
+
+const char *errno_name(int error)
+{
+    if (error == 0) {
+        return "success";
+    }
+    const char *name = strerrorname_np(error);
+    return name ? name : strerror(error);
+}
+
+void *allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count, size);
+    if (!memory) {
+        fatal("out of memory");
+    }
+    return memory;
+}
+
+int64_t monotonic_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "selftest/selftest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* SplitMix64 (Steele, Lea and Flood). */
+static uint64_t next_random(uint64_t *state)
+{
+    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+uint32_t fixture_random(struct fixture *fixture)
+{
+    return next_random(&fixture->random) >> 32;
+}
+
+static void open_numbered(struct fixture *fixture, uint64_t number)
+{
+    uint64_t seed = fixture->options->seed;
+    fixture->random = next_random(&seed) ^ (number << 32 | fixture->layout);
+    device_open(&fixture->device);
+    client_create(&fixture->client, &fixture->device, fixture->layout);
+}
+
+void fixture_open(struct fixture *fixture)
+{
+    open_numbered(fixture, 0);
+}
+
+void fixture_open_peer(struct fixture *peer, const struct fixture *fixture, uint32_t number)
+{
+    *peer = (struct fixture){.options = fixture->options, .layout = fixture->layout};
+    open_numbered(peer, number + 1);
+}
+
+/* Returns once every process has closed the pipe's writing end, or has died. */
+static void meet(const int pipe_ends[2])
+{
+    char byte;
+    close(pipe_ends[1]);
+    if (read(pipe_ends[0], &byte, 1) < 0) {
+        fatal("reading a pipe failed with %s", errno_name(errno));
+    }
+    close(pipe_ends[0]);
+}
+
+void fixture_in_processes(const struct fixture *fixture, uint32_t count,
+                          void (*work)(struct fixture *peer, uint32_t number))
+{
+    int start[2];
+    if (pipe(start) < 0) {
+        fatal("pipe failed with %s", errno_name(errno));
+    }
+    pid_t *children = allocate(count, sizeof(*children));
+    for (uint32_t number = 0; number < count; number++) {
+        children[number] = tap_fork();
+        if (children[number] == 0) {
+            struct fixture peer;
+            fixture_open_peer(&peer, fixture, number);
+            meet(start);
+            work(&peer, number);
+            exit(EXIT_SUCCESS);
+        }
+    }
+    meet(start);
+    for (uint32_t number = 0; number < count; number++) {
+        tap_join(children[number]);
+    }
+    free(children);
+}

@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "selftest/job.h"
+
+#include <math.h>
+
+#define SMALL_JOB_WORDS 32
+#define SLOW_JOB_TERMS 10000
+#define MAX_GROUP_SIZE 64
+#define COPY_BYTES_PER_THREAD 16
+
+extern const struct shader shader_add, shader_mix, shader_fma, shader_series, shader_copy;
+
+static uint32_t add(uint32_t a, uint32_t b)
+{
+    return a + b;
+}
+
+static uint32_t mix(uint32_t a, uint32_t b)
+{
+    return (a * 33 + b) ^ (a >> 7);
+}
+
+static uint32_t fused_multiply_add(uint32_t a, uint32_t b)
+{
+    union {
+        uint32_t bits;
+        float value;
+    } x = {.bits = a}, y = {.bits = b}, result = {.value = fmaf(x.value, y.value, 2.5F)};
+    return result.bits;
+}
+
+static uint32_t series(uint32_t a, uint32_t b)
+{
+    return a + (uint64_t)b * (b + 1) / 2;
+}
+
+const struct operation operation_add = {&shader_add, add};
+const struct operation operation_mix = {&shader_mix, mix};
+const struct operation operation_fma = {&shader_fma, fused_multiply_add};
+static const struct operation operation_series = {&shader_series, series};
+
+/* Only whole groups: what an M4 does with a partial one is not established. */
+static struct launch linear_launch(const struct shader *kernel, uint32_t threads)
+{
+    uint32_t group_size = MAX_GROUP_SIZE;
+    while (threads % group_size != 0) {
+        group_size /= 2;
+    }
+    return (struct launch){
+        .kernel = kernel, .group_size = {group_size, 1, 1}, .groups = {threads / group_size, 1, 1}};
+}
+
+struct launch job_launch(const struct job *job)
+{
+    struct launch launch = linear_launch(job->operation->kernel, job->out.count);
+    launch.resources[0] = job->a.address;
+    launch.resources[1] = job->b.address;
+    launch.resources[2] = job->out.address;
+    return launch;
+}
+
+static void predict(const struct job *job)
+{
+    for (size_t i = 0; i < job->out.count; i++) {
+        job->out.expected[i] = job->operation->reference(job->a.expected[i], job->b.expected[i]);
+    }
+}
+
+struct job job_over(struct fixture *fixture, const struct operation *operation, struct vector a,
+                    struct vector b, struct vector out)
+{
+    struct job job = {.operation = operation, .a = a, .b = b, .out = out};
+    struct launch launch = job_launch(&job);
+    job.command = compute_command(&fixture->client, &launch);
+    predict(&job);
+    return job;
+}
+
+static struct job job_reading(struct fixture *fixture, const struct operation *operation,
+                              struct vector a)
+{
+    struct vector b = vector_random(fixture, a.count);
+    return job_over(fixture, operation, a, b, vector_poisoned(fixture, a.count));
+}
+
+struct job job_create(struct fixture *fixture, const struct operation *operation, size_t count)
+{
+    return job_reading(fixture, operation, vector_random(fixture, count));
+}
+
+struct job job_small(struct fixture *fixture)
+{
+    return job_create(fixture, &operation_mix, SMALL_JOB_WORDS);
+}
+
+struct job job_after(struct fixture *fixture, const struct job *earlier)
+{
+    return job_reading(fixture, &operation_mix, earlier->out);
+}
+
+struct job job_slow(struct fixture *fixture)
+{
+    struct job job = job_create(fixture, &operation_series, SMALL_JOB_WORDS);
+    for (size_t i = 0; i < job.b.count; i++) {
+        vector_set(&job.b, i, SLOW_JOB_TERMS - i);
+    }
+    predict(&job);
+    return job;
+}
+
+void job_renew(struct fixture *fixture, const struct job *job)
+{
+    for (size_t i = 0; i < job->out.count; i++) {
+        vector_set(&job->a, i, fixture_random(fixture));
+        vector_set(&job->b, i, fixture_random(fixture));
+    }
+    vector_poison(&job->out);
+    predict(job);
+}
+
+struct drm_asahi_sync job_start(struct fixture *fixture, const struct job *job, uint32_t queue)
+{
+    struct submit submit = {0};
+    submit_compute(&submit, &job->command, DRM_ASAHI_BARRIER_NONE);
+    return submit_start(&submit, &fixture->device, queue);
+}
+
+void job_finish(struct fixture *fixture, const struct job *job, struct drm_asahi_sync done)
+{
+    sync_wait(&fixture->device, done);
+    vector_check("output", &job->out);
+}
+
+void job_run(struct fixture *fixture, const struct job *job)
+{
+    job_finish(fixture, job, job_start(fixture, job, fixture->client.queue));
+}
+
+void expect_queue_works(struct fixture *fixture, uint32_t queue)
+{
+    struct job job = job_small(fixture);
+    job_finish(fixture, &job, job_start(fixture, &job, queue));
+}
+
+void run_command(struct fixture *fixture, struct drm_asahi_cmd_compute command)
+{
+    struct submit submit = {0};
+    submit_compute(&submit, &command, DRM_ASAHI_BARRIER_NONE);
+    submit_run(&submit, &fixture->device, fixture->client.queue);
+}
+
+void run_copy(struct fixture *fixture, uint64_t to, uint64_t from, size_t size)
+{
+    struct launch launch = linear_launch(&shader_copy, size / COPY_BYTES_PER_THREAD);
+    launch.resources[0] = from;
+    launch.resources[1] = to;
+    run_command(fixture, compute_command(&fixture->client, &launch));
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Jobs of the form out[i] = f(a[i], b[i]), which most tests use to see that something ran. */
+#ifndef SELFTEST_JOB_H
+#define SELFTEST_JOB_H
+
+#include "lib/compute.h"
+#include "lib/submit.h"
+#include "lib/sync.h"
+#include "selftest/vector.h"
+
+/* A kernel, and the same in C. */
+struct operation {
+    const struct shader *kernel;
+    uint32_t (*reference)(uint32_t a, uint32_t b);
+};
+
+extern const struct operation operation_add, operation_mix, operation_fma;
+
+struct job {
+    const struct operation *operation;
+    struct vector a;
+    struct vector b;
+    struct vector out;
+    struct drm_asahi_cmd_compute command;
+};
+
+/* A job over existing vectors. What `out` is expected to hold becomes its result. */
+struct job job_over(struct fixture *fixture, const struct operation *operation, struct vector a,
+                    struct vector b, struct vector out);
+
+/* A job with new random inputs and a new output. */
+struct job job_create(struct fixture *fixture, const struct operation *operation, size_t count);
+struct job job_small(struct fixture *fixture);
+
+/* A small job that reads the output of `earlier`. */
+struct job job_after(struct fixture *fixture, const struct job *earlier);
+
+/* A job that loops, so that it is still running when the submit has returned. */
+struct job job_slow(struct fixture *fixture);
+
+/* Gives an idle job new random inputs, and poisons its output. */
+void job_renew(struct fixture *fixture, const struct job *job);
+
+struct launch job_launch(const struct job *job);
+
+/* Submits the job alone, and returns its fence. */
+struct drm_asahi_sync job_start(struct fixture *fixture, const struct job *job, uint32_t queue);
+
+/* Waits for the fence and checks the output. */
+void job_finish(struct fixture *fixture, const struct job *job, struct drm_asahi_sync done);
+
+/* Both, on the client's queue. */
+void job_run(struct fixture *fixture, const struct job *job);
+
+/* Runs and checks a new small job. */
+void expect_queue_works(struct fixture *fixture, uint32_t queue);
+
+/* These submit to the client's queue and wait. A copy's size is a multiple of 16. */
+void run_command(struct fixture *fixture, struct drm_asahi_cmd_compute command);
+void run_copy(struct fixture *fixture, uint64_t to, uint64_t from, size_t size);
+
+#endif

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a group of tests is, and what each test is given. */
+#ifndef SELFTEST_H
+#define SELFTEST_H
+
+#include "lib/client.h"
+#include "lib/tap.h"
+
+struct options {
+    uint64_t seed;
+    uint64_t jobs;
+    uint64_t processes;
+    bool reverse;
+};
+
+struct fixture {
+    const struct options *options;
+    uint32_t layout;
+    uint64_t random;
+    struct device device;
+    struct client client;
+};
+
+struct test {
+    const char *name;
+    void (*run)(struct fixture *fixture);
+};
+
+struct group {
+    const char *name;
+    const char *summary;
+    const struct test *tests; /* up to one with no name */
+    bool needs_no_client;
+    bool only_when_named;
+};
+
+extern const struct group params_group, compute_group;
+
+/* Opens the device and creates the client. */
+void fixture_open(struct fixture *fixture);
+
+/* Opens another client, with the addresses of `fixture` and data that `number` decides. */
+void fixture_open_peer(struct fixture *peer, const struct fixture *fixture, uint32_t number);
+
+/* Runs `work` in `count` processes at once, each with a peer of its own, and waits for them. */
+void fixture_in_processes(const struct fixture *fixture, uint32_t count,
+                          void (*work)(struct fixture *peer, uint32_t number));
+
+/* Decided by the seed, the layout and the peer's number. */
+uint32_t fixture_random(struct fixture *fixture);
+
+#endif

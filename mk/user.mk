@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# The driver's user-space programs, for the guest and for a Mac. See docs/selftest.md.
+
+USER_SOURCES := $(sort $(wildcard driver/user/*/*.c))
+USER_CPPFLAGS := -std=c11 -D_GNU_SOURCE -iquote driver/user -isystem $(KERNEL_HEADERS)
+USER_CC = $(CROSS_COMPILE)gcc -O2 -ffp-contract=off
+
+# $(call user_objects,FOLDER)
+user_objects = $(call objects,user,$(filter driver/user/$(1)/%,$(USER_SOURCES)))
+USER_SHADERS := $(patsubst %.s,build/obj/user/%.o,$(sort $(wildcard driver/user/shaders/*.s)))
+
+build/obj/user/%.o: %.c mk/user.mk $(KERNEL_READY)
+	$(call say,CC,$< (arm64))
+	@mkdir -p $(@D)
+	$(Q)$(USER_CC) $(USER_CPPFLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
+
+build/obj/user/%.bin: %.s $(AGXSIM)
+	$(call say,ASM,$<)
+	@mkdir -p $(@D)
+	$(Q)$(AGXSIM) asm $< -o $@
+
+$(USER_SHADERS): %.o: %.bin driver/user/shaders/embed.S
+	$(Q)$(USER_CC) -DSYMBOL=shader_$(*F) -DCODE='"$<"' -c $(word 2,$^) -o $@
+
+build/guest/bin/agx-selftest: $(call user_objects,selftest) $(call user_objects,lib) $(USER_SHADERS)
+	$(call say,LD,$@)
+	@mkdir -p $(@D)
+	$(Q)$(USER_CC) -static -s -o $@ $^ -lm
+
+PRODUCTS += build/guest/bin/agx-selftest
+FORMATTED += $(USER_SOURCES) $(wildcard driver/user/*/*.h)
+
+.PHONY: lint-user
+LINTS += lint-user
+lint-user: $(patsubst %.c,build/lint/%.arm64-tidy,$(USER_SOURCES))
+
+build/lint/%.arm64-tidy: %.c build/obj/user/%.o .clang-tidy
+	$(call say,TIDY,$<)
+	@mkdir -p $(@D)
+	$(Q)clang-tidy --quiet --header-filter=driver/user/ $< -- --target=aarch64-linux-gnu \
+		$(USER_CPPFLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@
