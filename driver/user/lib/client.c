@@ -36,7 +36,13 @@ static struct span heap_allocate(struct heap *heap, size_t size)
 
 void client_create(struct client *client, const struct device *device, uint32_t layout)
 {
-    *client = (struct client){.device = device, .vm = vm_create(device)};
+    client_create_in(client, device, vm_create(device), layout);
+}
+
+void client_create_in(struct client *client, const struct device *device, uint32_t vm,
+                      uint32_t layout)
+{
+    *client = (struct client){.device = device, .vm = vm};
     client->queue = queue_create(device, client->vm, DRM_ASAHI_PRIORITY_MEDIUM);
     client->code = heap_create(client, USC_BASE, CODE_HEAP_SIZE, DRM_ASAHI_BIND_READ);
     client->code.used = CODE_HEADER_SIZE;

@@ -42,6 +42,8 @@ struct client {
 
 /* Clients with equal `layout`s, 0 to 254, use equal GPU addresses. */
 void client_create(struct client *client, const struct device *device, uint32_t layout);
+void client_create_in(struct client *client, const struct device *device, uint32_t vm,
+                      uint32_t layout);
 
 /* Zeroed, aligned to 64 bytes, writable by the GPU, and never freed. */
 struct span client_allocate(struct client *client, size_t size);

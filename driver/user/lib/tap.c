@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #define TIME_LIMIT_SECONDS 60
-#define MAX_NOTES 40
+#define MAX_NOTES 64
 #define MAX_LINE 256
 
 /* Shared by all the processes of one test. */

@@ -46,3 +46,9 @@ bool expect_filled(const char *what, const void *actual, uint8_t expected, size_
     return (bytes[0] == expected && memcmp(bytes, bytes + 1, size - 1) == 0) ||
            compare(what, actual, &expected, 0, size);
 }
+
+bool expect_destroyed_once(const struct device *device, uint32_t request, void *argument)
+{
+    return expect_errno("destroying", device_ioctl(device, request, argument), 0) &&
+           expect_errno("destroying again", device_ioctl(device, request, argument), ENOENT);
+}

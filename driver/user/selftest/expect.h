@@ -20,12 +20,23 @@ bool expect_errno(const char *what, int actual, int expected);
 bool expect_bytes(const char *what, const void *actual, const void *expected, size_t size);
 bool expect_filled(const char *what, const void *actual, uint8_t expected, size_t size);
 
-/* Sends a copy of the struct `valid` with one change, such as `pad = 1`, and expects `error`. */
-#define EXPECT_REFUSED(device, request, valid, change, error)                                    \
-    do {                                                                                         \
-        __typeof__(valid) changed = (valid);                                                     \
-        changed.change;                                                                          \
-        expect_errno(#request " with " #change, device_ioctl(device, request, &changed), error); \
+/* Sends an ioctl that destroys an object twice: it must work, and then give ENOENT. */
+bool expect_destroyed_once(const struct device *device, uint32_t request, void *argument);
+
+/*
+ * Makes `changed`, a copy of the struct `valid` with one change such as `pad = 1`, and expects
+ * `attempt` to give `error`. A test ends by sending `valid` itself, to show that the change was
+ * the cause.
+ */
+#define EXPECT_CHANGED(what, valid, change, attempt, error)  \
+    do {                                                     \
+        __typeof__(valid) changed = (valid);                 \
+        changed.change;                                      \
+        expect_errno(what " with " #change, attempt, error); \
     } while (0)
+
+/* The same for an ioctl's argument. */
+#define EXPECT_REFUSED(device, request, valid, change, error) \
+    EXPECT_CHANGED(#request, valid, change, device_ioctl(device, request, &changed), error)
 
 #endif

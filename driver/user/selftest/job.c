@@ -136,6 +136,11 @@ void job_run(struct fixture *fixture, const struct job *job)
     job_finish(fixture, job, job_start(fixture, job, fixture->client.queue));
 }
 
+uint32_t another_queue(struct fixture *fixture)
+{
+    return queue_create(&fixture->device, fixture->client.vm, DRM_ASAHI_PRIORITY_MEDIUM);
+}
+
 void expect_queue_works(struct fixture *fixture, uint32_t queue)
 {
     struct job job = job_small(fixture);

@@ -52,6 +52,9 @@ void job_finish(struct fixture *fixture, const struct job *job, struct drm_asahi
 /* Both, on the client's queue. */
 void job_run(struct fixture *fixture, const struct job *job);
 
+/* A new queue of medium priority on the client's VM. */
+uint32_t another_queue(struct fixture *fixture);
+
 /* Runs and checks a new small job. */
 void expect_queue_works(struct fixture *fixture, uint32_t queue);
 

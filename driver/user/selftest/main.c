@@ -17,8 +17,8 @@
 #define MAX_PROCESSES 48
 
 static const struct group *const groups[] = {
-    &params_group,
-    &compute_group,
+    &params_group, &compute_group, &vm_group,         &gem_group,     &bind_group,   &queue_group,
+    &submit_group, &sync_group,    &timestamps_group, &clients_group, &stress_group,
 };
 
 struct test_run {

@@ -34,7 +34,8 @@ struct group {
     bool only_when_named;
 };
 
-extern const struct group params_group, compute_group;
+extern const struct group params_group, compute_group, vm_group, gem_group, bind_group, queue_group,
+    submit_group, sync_group, timestamps_group, clients_group, stress_group;
 
 /* Opens the device and creates the client. */
 void fixture_open(struct fixture *fixture);

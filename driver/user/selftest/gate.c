@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "selftest/gate.h"
+
+#include "selftest/expect.h"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define SW_SYNC_PATH "/sys/kernel/debug/sync/sw_sync"
+#define AMPLE_TIME_NS (20 * NS_PER_MS)
+
+/* The kernel exports no header for sw_sync. */
+struct sw_sync_create_fence {
+    uint32_t value;
+    char name[32];
+    int32_t file;
+};
+#define SW_SYNC_IOC_CREATE_FENCE _IOWR('W', 0, struct sw_sync_create_fence)
+#define SW_SYNC_IOC_INC _IOW('W', 1, uint32_t)
+
+struct gate gate_create(const struct device *device)
+{
+    if (access(SW_SYNC_PATH, R_OK | W_OK) != 0) {
+        tap_skip("needs " SW_SYNC_PATH);
+    }
+    int timeline = open(SW_SYNC_PATH, O_RDWR | O_CLOEXEC);
+    struct sw_sync_create_fence fence = {.value = 1, .name = "gate"};
+    if (timeline < 0 || ioctl(timeline, SW_SYNC_IOC_CREATE_FENCE, &fence) < 0) {
+        fatal("creating a sw_sync fence failed with %s", errno_name(errno));
+    }
+    return (struct gate){.timeline = timeline, .sync = sync_import(device, fence.file)};
+}
+
+void gate_open(const struct gate *gate)
+{
+    if (ioctl(gate->timeline, SW_SYNC_IOC_INC, &(uint32_t){1}) < 0) {
+        fatal("signalling a sw_sync fence failed with %s", errno_name(errno));
+    }
+}
+
+struct drm_asahi_sync job_start_after(struct fixture *fixture, const struct job *job,
+                                      uint32_t queue, struct drm_asahi_sync input)
+{
+    struct submit submit = {0};
+    submit_compute(&submit, &job->command, DRM_ASAHI_BARRIER_NONE);
+    submit_waits_for(&submit, input);
+    return submit_start(&submit, &fixture->device, queue);
+}
+
+void job_check_held(struct fixture *fixture, const struct job *job, struct drm_asahi_sync done)
+{
+    expect_errno("waiting for a held job", sync_try_wait(&fixture->device, done, AMPLE_TIME_NS),
+                 ETIME);
+    vector_check_unwritten("output of a held job", &job->out);
+}
