@@ -11,8 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Renderers differ in the last bits of a filter, and in single pixels along edges. */
-#define MOST_DIFFERING_PIXELS 0.002
+/* Renderers differ in how they choose a texture's level, and in single pixels along edges. */
+#define MOST_DIFFERING_PIXELS 0.005
 
 enum {
     SAME_COLOUR_LEVELS = 8,

@@ -9,6 +9,10 @@
 /* Below this, floats hold texel numbers exactly and wrap them without error. */
 #define COORDINATE_LIMIT 0x1p21F
 
+enum {
+    TAPS = 4
+};
+
 /* One or two columns of texels for each lane, or as many rows. */
 struct axis {
     union lanes offset[2];
@@ -143,10 +147,19 @@ static void load_words(const struct level_read *read, const union lanes *offset,
     }
 }
 
-/* Equals byte / 255 for every byte: the first product is exact. */
-static float unorm8(uint32_t byte)
+static bool is_plain_rgba8(const struct image *image)
 {
-    const float value = (float)(int32_t)byte;
+    return image->code == FORMAT_RGBA8 && image->type == FORMAT_UNORM && !image->srgb;
+}
+
+static float byte_of(uint32_t word, unsigned channel)
+{
+    return (float)(int32_t)(word >> 8 * channel & UINT8_MAX);
+}
+
+/* Equals the division for every whole byte: the first product is then exact. */
+static float over_255(float value)
+{
     return value * 0x1.01p-8F + value * (float)(1.0 / 255 - 0x1.01p-8);
 }
 
@@ -155,12 +168,12 @@ static void load_texels(const struct level_read *read, const union lanes *offset
 {
     const struct surface *surface = read->surface;
     const struct image *image = &surface->image;
-    if (lanes && image->code == FORMAT_RGBA8 && image->type == FORMAT_UNORM && !image->srgb) {
+    if (lanes && is_plain_rgba8(image)) {
         union lanes words;
         load_words(read, offset, lanes, &words);
         EACH_LANE (lane) {
             for (unsigned channel = 0; channel < FORMAT_CHANNELS; channel++) {
-                out[channel].f[lane] = unorm8(words.u[lane] >> 8 * channel & UINT8_MAX);
+                out[channel].f[lane] = over_255(byte_of(words.u[lane], channel));
             }
         }
         return;
@@ -206,14 +219,20 @@ static bool passes(enum sampler_compare compare, float reference, float depth)
     return results[compare];
 }
 
-static void read_tap(const struct level_read *read, const struct axis axes[2], unsigned column,
-                     unsigned row, union lanes *restrict out)
+/* The taps of a bilinear filter are numbered like the lanes of a quad. */
+static void tap_offsets(const struct axis axes[2], unsigned tap, union lanes *restrict offset)
+{
+    EACH_LANE(lane) {
+        offset->u[lane] = axes[0].offset[tap % 2].u[lane] + axes[1].offset[tap / 2].u[lane];
+    }
+}
+
+static void read_tap(const struct level_read *read, const struct axis axes[2], unsigned tap,
+                     union lanes *restrict out)
 {
     union lanes offset;
-    EACH_LANE (lane) {
-        offset.u[lane] = axes[0].offset[column].u[lane] + axes[1].offset[row].u[lane];
-    }
-    const uint32_t outside = read->lanes & (axes[0].outside[column] | axes[1].outside[row]);
+    tap_offsets(axes, tap, &offset);
+    const uint32_t outside = read->lanes & (axes[0].outside[tap % 2] | axes[1].outside[tap / 2]);
     load_texels(read, &offset, read->lanes & ~outside, out);
     if (outside) {
         fill_border(read, outside, out);
@@ -226,26 +245,55 @@ static void read_tap(const struct level_read *read, const struct axis axes[2], u
     }
 }
 
+static float mix_taps(const struct axis axes[2], unsigned lane, float first, float second,
+                      float third, float fourth)
+{
+    const float across = axes[0].weight.f[lane];
+    return mix(mix(first, second, across), mix(third, fourth, across), axes[1].weight.f[lane]);
+}
+
+/* The usual case, in which texels stay packed until they are mixed. */
+static void filter_words(const struct level_read *read, const struct axis axes[2],
+                         union lanes *restrict out)
+{
+    union lanes offset, taps[TAPS];
+    for (unsigned tap = 0; tap < TAPS; tap++) {
+        tap_offsets(axes, tap, &offset);
+        load_words(read, &offset, read->lanes, &taps[tap]);
+    }
+    for (unsigned channel = 0; channel < FORMAT_CHANNELS; channel++) {
+        EACH_LANE(lane) {
+            out[channel].f[lane] = over_255(mix_taps(
+                axes, lane, byte_of(taps[0].u[lane], channel), byte_of(taps[1].u[lane], channel),
+                byte_of(taps[2].u[lane], channel), byte_of(taps[3].u[lane], channel)));
+        }
+    }
+}
+
 static void filter_level(const struct level_read *read, union lanes *restrict out)
 {
     struct axis axes[2];
     place_axis(read, 0, &axes[0]);
     place_axis(read, 1, &axes[1]);
     if (read->filter == FILTER_NEAREST) {
-        read_tap(read, axes, 0, 0, out);
+        read_tap(read, axes, 0, out);
         return;
     }
-    union lanes taps[4][FORMAT_CHANNELS];
-    for (unsigned tap = 0; tap < 4; tap++) {
-        read_tap(read, axes, tap % 2, tap / 2, taps[tap]);
+    const uint32_t outside =
+        axes[0].outside[0] | axes[0].outside[1] | axes[1].outside[0] | axes[1].outside[1];
+    if (is_plain_rgba8(&read->surface->image) && !read->reference && !(read->lanes & outside)) {
+        filter_words(read, axes, out);
+        return;
+    }
+    union lanes taps[TAPS][FORMAT_CHANNELS];
+    for (unsigned tap = 0; tap < TAPS; tap++) {
+        read_tap(read, axes, tap, taps[tap]);
     }
     for (unsigned channel = 0; channel < FORMAT_CHANNELS; channel++) {
-        EACH_LANE (lane) {
-            const float across = axes[0].weight.f[lane];
+        EACH_LANE(lane) {
             out[channel].f[lane] =
-                mix(mix(taps[0][channel].f[lane], taps[1][channel].f[lane], across),
-                    mix(taps[2][channel].f[lane], taps[3][channel].f[lane], across),
-                    axes[1].weight.f[lane]);
+                mix_taps(axes, lane, taps[0][channel].f[lane], taps[1][channel].f[lane],
+                         taps[2][channel].f[lane], taps[3][channel].f[lane]);
         }
     }
 }

@@ -141,6 +141,27 @@ static void queue_block(struct tile *tile, const struct raster_block *block)
     tile->queued_lanes[block->index] |= block->lanes;
 }
 
+/*
+ * A tile's primitives lie all over the scene, so each would miss the cache twice. Unless this is
+ * inlined early, GCC sees no effect in it and drops the call.
+ */
+__attribute__((always_inline)) static inline void prefetch_primitives(const struct bin *bin, uint32_t next)
+{
+    enum {
+        DISTANCE = 3
+    };
+    if (next + 2 * DISTANCE < bin->count) {
+        const struct primitive *far = bin->primitives[next + 2 * DISTANCE];
+        const struct primitive *near = bin->primitives[next + DISTANCE];
+        __builtin_prefetch(far);
+        __builtin_prefetch(&far->side);
+        for (unsigned i = 0; i < CORNERS; i++) {
+            __builtin_prefetch(batch_vertex(near->batch, near->corner[i]) + POSITION_W);
+        }
+        __builtin_prefetch(batch_vertex(near->batch, near->corner[CORNERS - 1] + 1) - 1);
+    }
+}
+
 /* Fills the queue until a group is due. False if it stopped only for want of fuel. */
 static bool gather_quads(struct tile *tile)
 {
@@ -169,6 +190,7 @@ static bool gather_quads(struct tile *tile)
         if (tile->task.fuel <= 0) {
             return false;
         }
+        prefetch_primitives(bin, tile->next_primitive);
         start_triangle(tile, primitive);
         tile->next_primitive++;
     }
