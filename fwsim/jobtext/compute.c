@@ -27,6 +27,13 @@ static bool emit_size(struct loader *loader, const char *key, uint32_t fallback)
     return values;
 }
 
+static void check_one_stream(struct loader *loader)
+{
+    if (loader->stream->len > 0 && loader->script->compute.stream) {
+        reader_fail(&loader->reader, NULL, "a job has 'dispatch' or 'compute', not both");
+    }
+}
+
 void statement_dispatch(struct loader *loader)
 {
     struct reader *reader = &loader->reader;
@@ -52,6 +59,7 @@ void statement_dispatch(struct loader *loader)
     }
     emit_size(loader, "group", 32);
     loader_emit(loader, (const uint32_t[]){CDM_BARRIER}, 1);
+    check_one_stream(loader);
 }
 
 void statement_compute(struct loader *loader)
@@ -66,16 +74,12 @@ void statement_compute(struct loader *loader)
     compute->sampler_heap = loader_address(loader, reader_option(reader, "sampler-heap"), 0);
     compute->sampler_count =
         word_number(reader, reader_option(reader, "sampler-count"), 0, UINT32_MAX, 0);
+    check_one_stream(loader);
 }
 
 void dispatches_finish(struct loader *loader)
 {
-    struct gpu_compute *compute = &loader->script->compute;
-    if (loader->stream->len == 0) {
-        return;
+    if (loader->stream->len > 0) {
+        loader->script->compute.stream = loader_place_stream(loader, CDM_END);
     }
-    if (compute->stream) {
-        reader_fail(&loader->reader, NULL, "a job has 'dispatch' or 'compute', not both");
-    }
-    compute->stream = loader_place_stream(loader, CDM_END);
 }

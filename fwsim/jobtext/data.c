@@ -71,14 +71,30 @@ static bool fits(const struct data_type *type, __int128 value)
     return value >= least && value < least + size;
 }
 
+static void store_real(const struct data_type *type, double value, uint8_t *bytes)
+{
+    const struct format format = float_format(type);
+    format_pack(&format, (union channel[FORMAT_CHANNELS]){{.real = (float)value}}, bytes);
+}
+
+static bool overflows(const struct data_type *type, double value)
+{
+    uint8_t bytes[sizeof(float)];
+    store_real(type, value, bytes);
+    return isfinite(value) && isinf(data_value(type, bytes));
+}
+
 /* A step of NULL goes by ones. */
-static const char *parse_real_range(const char *first, const char *last, const char *step,
-                                    struct series *series)
+static const char *parse_real_range(const struct data_type *type, const char *first,
+                                    const char *last, const char *step, struct series *series)
 {
     double end;
     if (!parse_real(first, &series->real_first) || !parse_real(last, &end) ||
         (step && !parse_real(step, &series->real_step))) {
         return "is not a number";
+    }
+    if (overflows(type, series->real_first) || overflows(type, end)) {
+        return "is out of range";
     }
     if (first == last) {
         return NULL;
@@ -141,7 +157,7 @@ static bool parse_series(struct loader *loader, const struct data_type *type,
     char *last = split(text, "..");
     const char *step = last ? split(last, ":") : NULL;
     const char *problem = type->kind == NUMBER_FLOAT
-                              ? parse_real_range(text, last ? last : text, step, series)
+                              ? parse_real_range(type, text, last ? last : text, step, series)
                               : parse_integer_range(type, text, last ? last : text, step, series);
     return !problem ||
            reader_fail(&loader->reader, word, "as %s, '%.60s' %s", type->name, word->text, problem);
@@ -174,12 +190,11 @@ static size_t add_series(struct loader *loader, GByteArray *bytes, const struct 
     if (!out) {
         return 0;
     }
-    const struct format format = float_format(type);
     for (uint64_t i = 0; i < series.count; i++, out += type->bytes) {
         if (type->kind == NUMBER_FLOAT) {
             const double real =
                 i ? series.real_first + (double)i * series.real_step : series.real_first;
-            format_pack(&format, (union channel[FORMAT_CHANNELS]){{.real = (float)real}}, out);
+            store_real(type, real, out);
         } else {
             store_le(out, type->bytes, (uint64_t)(series.first + i * series.step));
         }

@@ -146,10 +146,9 @@ static uint32_t finish_binding(const struct draw_settings *settings, uint32_t bi
     if (!(binding & BINDING_SLOT)) {
         return binding;
     }
-    if (bits_get(BINDING_MODE, binding) == BINDING_FLAT_FIRST) {
-        static const enum binding_mode modes[] = {BINDING_FLAT_FIRST, BINDING_CORNERS,
-                                                  BINDING_FLAT_LAST};
-        binding |= bits_put(BINDING_MODE, modes[settings->vertex.provoking]);
+    if (bits_get(BINDING_MODE, binding) == BINDING_FLAT_FIRST &&
+        settings->vertex.provoking == PROVOKING_LAST) {
+        binding |= bits_put(BINDING_MODE, BINDING_FLAT_LAST);
     }
     return binding + bits_put(BINDING_SLOT, reads_z);
 }

@@ -14,7 +14,7 @@ static const char *const actions[] = {"keep",           "zero",           "repla
                                       "increment-wrap", "decrement-wrap", NULL};
 static const char *const culls[] = {"none", "front", "back", "both", NULL};
 static const char *const windings[] = {"cw", "ccw", NULL};
-static const char *const provokings[] = {"", "first", "second", "last", NULL};
+static const char *const provokings[] = {"", "first", "", "last", NULL};
 static const char *const occlusions[] = {"off", "", "count", "boolean", NULL};
 static const char *const pass_kinds[] = {"opaque", "ordered", "punch-through", "discard", NULL};
 

@@ -222,7 +222,7 @@ static bool passes(enum sampler_compare compare, float reference, float depth)
 /* The taps of a bilinear filter are numbered like the lanes of a quad. */
 static void tap_offsets(const struct axis axes[2], unsigned tap, union lanes *restrict offset)
 {
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         offset->u[lane] = axes[0].offset[tap % 2].u[lane] + axes[1].offset[tap / 2].u[lane];
     }
 }
@@ -262,7 +262,7 @@ static void filter_words(const struct level_read *read, const struct axis axes[2
         load_words(read, &offset, read->lanes, &taps[tap]);
     }
     for (unsigned channel = 0; channel < FORMAT_CHANNELS; channel++) {
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             out[channel].f[lane] = over_255(mix_taps(
                 axes, lane, byte_of(taps[0].u[lane], channel), byte_of(taps[1].u[lane], channel),
                 byte_of(taps[2].u[lane], channel), byte_of(taps[3].u[lane], channel)));
@@ -290,7 +290,7 @@ static void filter_level(const struct level_read *read, union lanes *restrict ou
         read_tap(read, axes, tap, taps[tap]);
     }
     for (unsigned channel = 0; channel < FORMAT_CHANNELS; channel++) {
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             out[channel].f[lane] =
                 mix_taps(axes, lane, taps[0][channel].f[lane], taps[1][channel].f[lane],
                          taps[2][channel].f[lane], taps[3][channel].f[lane]);

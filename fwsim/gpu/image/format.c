@@ -89,7 +89,7 @@ static float small_float_value(uint32_t field, unsigned bits)
         const uint32_t significand = mantissa | (exponent ? BIT(width) : 0);
         magnitude = ldexpf((float)significand, MAX(exponent, 1) - SMALL_EXPONENT_BIAS - width);
     }
-    return field & HALF_SIGN ? -magnitude : magnitude;
+    return field & HALF_SIGN && !isnan(magnitude) ? -magnitude : magnitude;
 }
 
 static uint32_t small_float_field(float value, unsigned bits)

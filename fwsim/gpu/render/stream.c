@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/render/stream.h"
 
-struct raw_block {
-    uint32_t words[VDM_MAX_BLOCK_WORDS];
-    size_t size;
-};
+#include <inttypes.h>
 
 static bool refuse(const struct vdm_walk *stream, enum gpu_job_state state,
                    const struct raw_block *raw, const char *problem)
@@ -79,15 +76,29 @@ static struct draw *start_draw(struct vdm_walk *stream, const struct raw_block *
     return draw;
 }
 
+/* The block before one that is not mapped is the likelier mistake, so the error shows it. */
+static bool fail_unmapped(const struct vdm_walk *stream)
+{
+    const struct raw_block *last = &stream->last_block;
+    struct gpu_failure before = {0};
+    if (last->size) {
+        gpu_fail_at(&before, GPU_JOB_FAULT, ", after the block", last->address, last->words,
+                    last->size, "the stream leaves memory");
+    }
+    return gpu_fail(&stream->job->failure, GPU_JOB_FAULT,
+                    "VDM block at 0x%" PRIx64 " is not mapped%s", stream->address, before.message);
+}
+
 static bool read_block(struct vdm_walk *stream, struct raw_block *raw, struct vdm_block *block)
 {
-    if (!render_load(stream->job, "VDM block", stream->address, raw->words, sizeof(uint32_t))) {
-        return false;
-    }
+    struct gpu_port *port = &stream->job->gpu->ports[0];
+    gpu_port_load(port, stream->address, raw->words, sizeof(uint32_t));
+    raw->address = stream->address;
     raw->size = vdm_block_words(raw->words[0]) * sizeof(uint32_t);
-    if (!render_load(stream->job, "VDM block", stream->address, raw->words, raw->size)) {
-        return false;
+    if (!gpu_port_load(port, stream->address, raw->words, raw->size)) {
+        return fail_unmapped(stream);
     }
+    stream->last_block = *raw;
     const char *problem = vdm_decode(raw->words, block, &stream->vertex_state);
     return !problem || refuse(stream, GPU_JOB_UNSUPPORTED, raw, problem);
 }

@@ -5,10 +5,17 @@
 
 #include "gpu/render/draw.h"
 
+struct raw_block {
+    uint64_t address;
+    uint32_t words[VDM_MAX_BLOCK_WORDS];
+    size_t size;
+};
+
 struct vdm_walk {
     struct gpu_job *job;
     const struct gpu_render *pass;
     uint64_t address;
+    struct raw_block last_block;
     bool ended;
     bool has_draw;
     struct vdm_vertex_state vertex_state;

@@ -47,7 +47,7 @@ static void continue_group(const struct task_kind *kind, struct task *task)
     if (status == SHADER_STOPPED) {
         task->in_group = false;
         kind->group_stopped(task);
-    } else if (status != SHADER_FAILED && task->group_instructions > task->job->group_budget) {
+    } else if (status != SHADER_FAILED && task->group_instructions >= task->job->group_budget) {
         shader_report_hang(task->core, task->job->group_budget, &task->failure);
     }
 }

@@ -145,7 +145,8 @@ static void queue_block(struct tile *tile, const struct raster_block *block)
  * A tile's primitives lie all over the scene, so each would miss the cache twice. Unless this is
  * inlined early, GCC sees no effect in it and drops the call.
  */
-__attribute__((always_inline)) static inline void prefetch_primitives(const struct bin *bin, uint32_t next)
+__attribute__((always_inline)) static inline void prefetch_primitives(const struct bin *bin,
+                                                                      uint32_t next)
 {
     enum {
         DISTANCE = 3
