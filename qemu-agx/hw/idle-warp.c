@@ -3,11 +3,12 @@
  * Repeatable skipping of idle time
  *
  * With -icount sleep=off, the main loop moves the clock to the next deadline
- * whenever it finds every CPU halted. That races with the vCPU thread, which
- * may not yet have counted its last instructions or finished its round, so the
- * guest's timing depends on the host's load. Here the CPUs look busy to the
- * main loop, and the vCPU thread moves the clock at the end of a round. It also
- * saves two thread switches each time that the guest waits for the GPU.
+ * whenever it finds every CPU halted. That costs two thread switches each time
+ * that the guest waits for the GPU. And if anything else wakes the main loop,
+ * it may come before the vCPU thread has counted its last instructions or
+ * finished its round, which lets the host's load into the guest's timing. Here
+ * the CPUs look busy to the main loop, and the vCPU thread moves the clock at
+ * the end of a round.
  */
 
 #include "qemu/osdep.h"
