@@ -37,7 +37,10 @@ demo: all
 # Tests
 
 PROBE_MODULE := build/tests/probe/agx_probe.ko
-check-guest test: $(PROBE_MODULE)
+check-guest test: $(PROBE_MODULE) build/tests/preload/no-dirty-log.so
+
+build/tests/preload/%.so: build/obj/plain/tests/preload/%.o
+	$(call link,plain,-shared)
 
 $(PROBE_MODULE): $(wildcard qemu-agx/test-module/*) $(KERNEL_READY)
 	$(call say,KBUILD,$@)

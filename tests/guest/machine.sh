@@ -9,7 +9,7 @@ mailbox=/soc/mailbox@302608000
 pmgr=/soc/power-management@380700000
 power=$pmgr/power-controller@250
 
-# qemu_command bare|probe ARGUMENT... SCRIPT: sets the array `qemu`.
+# qemu_command COMMAND... SCRIPT: sets the array `qemu`.
 qemu_command() {
     local text
     text=$(TMPDIR=$PWD "$1" "${@:2:$#-2}" --print-qemu -- sh -c "${*: -1}")
@@ -157,6 +157,17 @@ survives_any_access() {
     expect_equal "$(cat stdout)" survived
 }
 
+the_dirty_log_misses_no_write() {
+    qemu_command agxsim run --record t.agxtrace true
+    "${qemu[@]}" -trace agx_dirty_log_collect -D logged </dev/null >console
+    mv t.agxtrace logged.agxtrace
+    LD_PRELOAD=$root/build/tests/preload/no-dirty-log.so \
+        "${qemu[@]}" -trace agx_dirty_log_collect -D compared </dev/null >console
+    grep -q ' [1-9][0-9]* pages' logged
+    [[ ! -s compared ]]
+    cmp logged.agxtrace t.agxtrace
+}
+
 # Several processes that sleep, wake and print the time, and the kernel's randomness.
 # shellcheck disable=SC2016 # for the guest's shell
 busy_guest='for i in 1 2 3 4; do
@@ -204,5 +215,6 @@ tap_test forwards_outer_shareable_invalidations
 tap_test forwards_cleans_by_physical_address
 tap_test a_reset_makes_the_gpu_cold
 tap_test survives_any_access
+tap_test the_dirty_log_misses_no_write
 tap_test runs_repeat_exactly
 tap_done
