@@ -158,7 +158,7 @@ survives_any_access() {
 }
 
 the_dirty_log_misses_no_write() {
-    qemu_command agxsim run --record t.agxtrace true
+    qemu_command agxsim run --record t.agxtrace 'agx-selftest compute'
     "${qemu[@]}" -trace agx_dirty_log_collect -D logged </dev/null >console
     mv t.agxtrace logged.agxtrace
     LD_PRELOAD=$root/build/tests/preload/no-dirty-log.so \

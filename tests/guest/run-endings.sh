@@ -39,13 +39,6 @@ a_reader_that_never_reads_does_not_stop_the_timeout() {
     has_ended "$qemu"
 }
 
-a_qemu_that_does_not_answer_is_killed() {
-    start --no-module --timeout 1 -- sh -c 'while :; do :; done' >stdout
-    kill -STOP "$qemu"
-    expect_status 4
-    has_ended "$qemu"
-}
-
 start_spinning() {
     start --no-module "$@" -- sh -c 'echo up; while :; do :; done' >stdout
     eventually grep -q up stdout
@@ -59,6 +52,14 @@ a_signal_ends_the_run_in_order() {
     expect_output 'interrupted by signal'
     grep -q 'Booting Linux' log
     expect_finished_recording
+}
+
+a_qemu_that_does_not_answer_is_killed() {
+    start_spinning
+    kill -STOP "$qemu"
+    kill -TERM "$agxsim"
+    expect_status 143
+    has_ended "$qemu"
 }
 
 killing_agxsim_kills_qemu() {
