@@ -205,6 +205,7 @@ tap_test a_module_that_does_not_load_is_exit_2
 tap_test a_module_that_does_not_bind_is_exit_1
 tap_test a_warning_is_exit_3
 tap_test a_warning_on_a_silent_console_is_exit_3
+tap_test ends_with 0 jobs: bare -- sh -c ': </sys/kernel/debug/sync/sw_sync'
 tap_test an_oops_is_exit_3
 tap_test a_panic_is_exit_3
 tap_test refuses 'absent: No such file' --kernel absent
