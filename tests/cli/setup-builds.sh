@@ -24,6 +24,7 @@ modules:
 headers_install:
     step headers; mkdir -p $(INSTALL_HDR_PATH)/include
 mrproper:
+    cd a-folder-that-was-stripped
     rm .config
 END
     /bin/tar czf upstream.tar.gz linux
