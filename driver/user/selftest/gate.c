@@ -43,7 +43,7 @@ struct drm_asahi_sync job_start_after(struct fixture *fixture, const struct job 
                                       uint32_t queue, struct drm_asahi_sync input)
 {
     struct submit submit = {0};
-    submit_compute(&submit, &job->command, DRM_ASAHI_BARRIER_NONE);
+    submit_job(&submit, job);
     submit_waits_for(&submit, input);
     return submit_start(&submit, &fixture->device, queue);
 }

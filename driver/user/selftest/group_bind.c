@@ -104,7 +104,7 @@ static void partial_unbind(struct fixture *fixture)
 static void unbind_behind_work(struct fixture *fixture)
 {
     struct job job = job_slow(fixture);
-    struct drm_asahi_sync done = job_start(fixture, &job, fixture->client.queue);
+    struct drm_asahi_sync done = job_put_in_flight(fixture, &job);
     const struct span *heap = &fixture->client.data.span;
     fixture_bind(fixture, unbind_range(heap->address, heap->size));
     job_finish(fixture, &job, done);

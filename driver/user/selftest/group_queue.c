@@ -21,7 +21,7 @@ static void submits_run_in_order(struct fixture *fixture)
     }
     for (size_t i = 0; i < ARRAY_SIZE(jobs); i++) {
         struct submit submit = {0};
-        submit_compute(&submit, &jobs[i].command, 0);
+        submit_job(&submit, &jobs[i]);
         submit_signals(&submit, done);
         submit_send(&submit, &fixture->device, fixture->client.queue);
     }
@@ -43,7 +43,7 @@ static void recreate(struct fixture *fixture)
 static void destroy_with_work_in_flight(struct fixture *fixture)
 {
     struct job job = job_slow(fixture);
-    struct drm_asahi_sync done = job_start(fixture, &job, fixture->client.queue);
+    struct drm_asahi_sync done = job_put_in_flight(fixture, &job);
     queue_destroy(&fixture->device, fixture->client.queue);
     expect_queue_works(fixture, another_queue(fixture));
     job_finish(fixture, &job, done);
@@ -76,7 +76,7 @@ static void destroy_refusals(struct fixture *fixture)
 
     struct job job = job_small(fixture);
     struct submit submit = {0};
-    submit_compute(&submit, &job.command, DRM_ASAHI_BARRIER_NONE);
+    submit_job(&submit, &job);
     struct drm_asahi_submit arguments = submit_arguments(&submit, destroy.queue_id);
     expect_errno("a submit to a destroyed queue",
                  device_ioctl(device, DRM_IOCTL_ASAHI_SUBMIT, &arguments), ENOENT);

@@ -10,7 +10,7 @@ static void several_outputs(struct fixture *fixture)
     struct job job = job_slow(fixture);
     struct drm_asahi_sync outputs[3];
     struct submit submit = {0};
-    submit_compute(&submit, &job.command, DRM_ASAHI_BARRIER_NONE);
+    submit_job(&submit, &job);
     for (size_t i = 0; i < ARRAY_SIZE(outputs); i++) {
         outputs[i] = sync_create(device);
         submit_signals(&submit, outputs[i]);
@@ -27,7 +27,7 @@ static void send_between(struct fixture *fixture, const struct job *job, uint32_
                          struct drm_asahi_sync input, struct drm_asahi_sync output)
 {
     struct submit submit = {0};
-    submit_compute(&submit, &job->command, DRM_ASAHI_BARRIER_NONE);
+    submit_job(&submit, job);
     submit_waits_for(&submit, input);
     submit_signals(&submit, output);
     submit_send(&submit, &fixture->device, queue);
@@ -82,7 +82,7 @@ static void every_input_holds(struct fixture *fixture)
     struct job job = job_small(fixture);
     struct gate gates[3];
     struct submit submit = {0};
-    submit_compute(&submit, &job.command, DRM_ASAHI_BARRIER_NONE);
+    submit_job(&submit, &job);
     for (size_t i = 0; i < ARRAY_SIZE(gates); i++) {
         gates[i] = gate_create(device);
         submit_waits_for(&submit, gates[i].sync);
@@ -153,7 +153,7 @@ static void sync_file_holds_another_client(struct fixture *fixture)
 static void poll_a_sync_file(struct fixture *fixture)
 {
     struct job job = job_slow(fixture);
-    struct drm_asahi_sync done = job_start(fixture, &job, fixture->client.queue);
+    struct drm_asahi_sync done = job_put_in_flight(fixture, &job);
     struct pollfd file = {.fd = sync_export(&fixture->device, done), .events = POLLIN};
     expect_equal("files that poll() found ready", poll(&file, 1, SYNC_TIMEOUT_SECONDS * 1000), 1);
     vector_check("output", &job.out);

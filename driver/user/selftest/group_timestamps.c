@@ -27,7 +27,7 @@ static void chain_is_ordered(struct fixture *fixture)
     struct job jobs[4];
     struct submit submit = {0};
     for (size_t i = 0; i < ARRAY_SIZE(jobs); i++) {
-        jobs[i] = i == 0 ? job_slow(fixture) : job_after(fixture, &jobs[i - 1]);
+        jobs[i] = i == 0 ? job_small(fixture) : job_after(fixture, &jobs[i - 1]);
         jobs[i].command.ts = stopwatch_slot(&stopwatch, i);
         submit_compute(&submit, &jobs[i].command, i);
     }
@@ -39,7 +39,7 @@ static void chain_is_ordered(struct fixture *fixture)
         tap_check(time.start >= earlier_end,
                   "command %zu started %" PRIu64 " ns before its barrier", i + 1,
                   earlier_end - time.start);
-        tap_check(i > 0 || time.end > time.start, "a job with a long loop took no time");
+        tap_check(time.end > time.start, "command %zu took no time", i + 1);
         earlier_end = time.end;
         vector_check("output", &jobs[i].out);
     }
@@ -87,7 +87,7 @@ static void unbind_with_work_in_flight(struct fixture *fixture)
     struct stopwatch stopwatch = stopwatch_create(&fixture->device);
     struct job job = job_slow(fixture);
     job.command.ts = stopwatch_slot(&stopwatch, 0);
-    struct drm_asahi_sync done = job_start(fixture, &job, fixture->client.queue);
+    struct drm_asahi_sync done = job_put_in_flight(fixture, &job);
     timestamps_unbind(&fixture->device, stopwatch.object);
     /* This must not be given the first one's place while the job still names it. */
     struct stopwatch next = stopwatch_create(&fixture->device);

@@ -45,7 +45,7 @@ static void kernel_range_at_the_top(struct fixture *fixture)
 static void destroy_with_work_in_flight(struct fixture *fixture)
 {
     struct job job = job_slow(fixture);
-    struct drm_asahi_sync done = job_start(fixture, &job, fixture->client.queue);
+    struct drm_asahi_sync done = job_put_in_flight(fixture, &job);
     vm_destroy(&fixture->device, fixture->client.vm);
     job_finish(fixture, &job, done);
 }

@@ -4,11 +4,11 @@
 #include <math.h>
 
 #define SMALL_JOB_WORDS 32
-#define SLOW_JOB_TERMS 10000
+#define SLOW_JOB_FILLERS 24
 #define MAX_GROUP_SIZE 64
 #define COPY_BYTES_PER_THREAD 16
 
-extern const struct shader shader_add, shader_mix, shader_fma, shader_series, shader_copy;
+extern const struct shader shader_add, shader_mix, shader_fma, shader_copy;
 
 static uint32_t add(uint32_t a, uint32_t b)
 {
@@ -29,15 +29,9 @@ static uint32_t fused_multiply_add(uint32_t a, uint32_t b)
     return result.bits;
 }
 
-static uint32_t series(uint32_t a, uint32_t b)
-{
-    return a + (uint64_t)b * (b + 1) / 2;
-}
-
 const struct operation operation_add = {&shader_add, add};
 const struct operation operation_mix = {&shader_mix, mix};
 const struct operation operation_fma = {&shader_fma, fused_multiply_add};
-static const struct operation operation_series = {&shader_series, series};
 
 /* Only whole groups: what an M4 does with a partial one is not established. */
 static struct launch linear_launch(const struct shader *kernel, uint32_t threads)
@@ -100,11 +94,9 @@ struct job job_after(struct fixture *fixture, const struct job *earlier)
 
 struct job job_slow(struct fixture *fixture)
 {
-    struct job job = job_create(fixture, &operation_series, SMALL_JOB_WORDS);
-    for (size_t i = 0; i < job.b.count; i++) {
-        vector_set(&job.b, i, SLOW_JOB_TERMS - i);
-    }
-    predict(&job);
+    struct job job = job_small(fixture);
+    job.filler = job_small(fixture).command;
+    job.filler_count = SLOW_JOB_FILLERS;
     return job;
 }
 
@@ -118,11 +110,29 @@ void job_renew(struct fixture *fixture, const struct job *job)
     predict(job);
 }
 
+void submit_job(struct submit *submit, const struct job *job)
+{
+    for (uint32_t i = 0; i < job->filler_count; i++) {
+        submit_compute(submit, &job->filler, i);
+    }
+    submit_compute(submit, &job->command, job->filler_count);
+}
+
 struct drm_asahi_sync job_start(struct fixture *fixture, const struct job *job, uint32_t queue)
 {
     struct submit submit = {0};
-    submit_compute(&submit, &job->command, DRM_ASAHI_BARRIER_NONE);
+    submit_job(&submit, job);
     return submit_start(&submit, &fixture->device, queue);
+}
+
+struct drm_asahi_sync job_put_in_flight(struct fixture *fixture, const struct job *job)
+{
+    struct drm_asahi_sync done = job_start(fixture, job, fixture->client.queue);
+    if (sync_try_wait(&fixture->device, done, 0) == 0) {
+        job_finish(fixture, job, done);
+        tap_skip("the job finished too soon");
+    }
+    return done;
 }
 
 void job_finish(struct fixture *fixture, const struct job *job, struct drm_asahi_sync done)

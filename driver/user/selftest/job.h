@@ -22,6 +22,8 @@ struct job {
     struct vector b;
     struct vector out;
     struct drm_asahi_cmd_compute command;
+    struct drm_asahi_cmd_compute filler; /* runs first, filler_count times, only to take time */
+    uint32_t filler_count;
 };
 
 /* A job over existing vectors. What `out` is expected to hold becomes its result. */
@@ -35,7 +37,7 @@ struct job job_small(struct fixture *fixture);
 /* A small job that reads the output of `earlier`. */
 struct job job_after(struct fixture *fixture, const struct job *earlier);
 
-/* A job that loops, so that it is still running when the submit has returned. */
+/* A small job with enough fillers to be unfinished well after its submit has returned. */
 struct job job_slow(struct fixture *fixture);
 
 /* Gives an idle job new random inputs, and poisons its output. */
@@ -43,13 +45,19 @@ void job_renew(struct fixture *fixture, const struct job *job);
 
 struct launch job_launch(const struct job *job);
 
+/* Begins a submit with the job, which waits for the queue's earlier work. */
+void submit_job(struct submit *submit, const struct job *job);
+
 /* Submits the job alone, and returns its fence. */
 struct drm_asahi_sync job_start(struct fixture *fixture, const struct job *job, uint32_t queue);
+
+/* The same on the client's queue, but skips the test if the job has already finished. */
+struct drm_asahi_sync job_put_in_flight(struct fixture *fixture, const struct job *job);
 
 /* Waits for the fence and checks the output. */
 void job_finish(struct fixture *fixture, const struct job *job, struct drm_asahi_sync done);
 
-/* Both, on the client's queue. */
+/* Starts and finishes a job on the client's queue. */
 void job_run(struct fixture *fixture, const struct job *job);
 
 /* A new queue of medium priority on the client's VM. */

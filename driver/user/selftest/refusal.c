@@ -6,7 +6,7 @@ void refusal_begin(struct refusal *refusal, struct fixture *fixture)
     *refusal = (struct refusal){.fixture = fixture, .job = job_small(fixture)};
     refusal->empty = sync_create(&fixture->device);
     refusal->timeline = sync_point(sync_create(&fixture->device), 1);
-    submit_compute(&refusal->sound, &refusal->job.command, DRM_ASAHI_BARRIER_NONE);
+    submit_job(&refusal->sound, &refusal->job);
     submit_signals(&refusal->sound, refusal->empty);
     submit_signals(&refusal->sound, refusal->timeline);
 }
