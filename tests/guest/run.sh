@@ -138,6 +138,10 @@ a_warning_on_a_silent_console_is_exit_3() {
     ends_with 3 'the kernel is tainted' probe warn --append loglevel=0 -- true
 }
 
+the_taint_of_sw_sync_is_no_finding() {
+    expect_exit 0 bare -- sh -c 'echo 16384 >/proc/sys/kernel/tainted'
+}
+
 an_oops_is_exit_3() {
     ends_with 3 'the kernel reported: Unable to handle kernel NULL pointer' probe oops -- true
     expect_output 'agx_probe_probe'
@@ -205,7 +209,7 @@ tap_test a_module_that_does_not_load_is_exit_2
 tap_test a_module_that_does_not_bind_is_exit_1
 tap_test a_warning_is_exit_3
 tap_test a_warning_on_a_silent_console_is_exit_3
-tap_test ends_with 0 jobs: bare -- sh -c ': </sys/kernel/debug/sync/sw_sync'
+tap_test the_taint_of_sw_sync_is_no_finding
 tap_test an_oops_is_exit_3
 tap_test a_panic_is_exit_3
 tap_test refuses 'absent: No such file' --kernel absent

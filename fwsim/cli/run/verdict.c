@@ -4,9 +4,12 @@
 #include <errno.h>
 #include <sys/wait.h>
 
-/* Bits of /proc/sys/kernel/tainted: bad page, oops, warning, soft lockup. */
+/* Bits of /proc/sys/kernel/tainted. Not the soft lockup's, which any use of sw_sync sets. */
 enum {
-    TAINT_TROUBLE = 1 << 5 | 1 << 7 | 1 << 9 | 1 << 14
+    TAINT_BAD_PAGE = 1 << 5,
+    TAINT_OOPS = 1 << 7,
+    TAINT_WARNING = 1 << 9,
+    TAINT_TROUBLE = TAINT_BAD_PAGE | TAINT_OOPS | TAINT_WARNING,
 };
 
 static struct verdict G_GNUC_PRINTF(3, 4)
