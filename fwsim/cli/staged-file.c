@@ -62,7 +62,6 @@ bool staged_file_commit(struct staged_file *file, GError **error)
         return true;
     }
     const bool failed_earlier = ferror(file->stream);
-    errno = EIO;
     const bool written = fclose(g_steal_pointer(&file->stream)) == 0 && !failed_earlier &&
                          (!file->temporary || rename(file->temporary, file->target) == 0);
     if (written) {

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/whole_file.h"
 
+#include "cli/staged-file.h"
 #include "util/error.h"
 
 #include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 static bool read_stream(FILE *stream, const char *path, size_t limit, GString *content,
@@ -48,15 +48,12 @@ bool whole_file_write(const char *path, const void *bytes, size_t size, GError *
         fwrite(bytes, 1, size, stdout);
         return true;
     }
-    /* Renaming would replace a device, a pipe or a link itself. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        FILE *stream = fopen(path, "wbe");
-        const bool written = stream && fwrite(bytes, 1, size, stream) == size;
-        return (stream && fclose(stream) == 0 && written) ||
-               FAIL(error, "%s: %s", path, g_strerror(errno));
+    struct staged_file file;
+    if (!staged_file_open(&file, path, error)) {
+        return false;
     }
-    g_autofree char *target = realpath(path, NULL);
-    return g_file_set_contents(target ? target : path, bytes, (gssize)size, error);
+    fwrite(bytes, 1, size, file.stream);
+    return staged_file_commit(&file, error);
 }
 
 bool whole_file_would_replace(const char *input, const char *output)
