@@ -45,6 +45,9 @@ enum gpu_job_state {
     GPU_JOB_HUNG,        /* past its budget, or its stream loops */
     GPU_JOB_FAULT,       /* it touched memory in a way that faults on hardware */
     GPU_JOB_UNSUPPORTED, /* an unknown instruction or record, or a size beyond a limit */
+    /* Two pauses of a render that has been given a heap; see render/render.h. */
+    GPU_JOB_HEAP_FULL,
+    GPU_JOB_TILED,
 };
 
 enum gpu_use {

@@ -69,6 +69,7 @@ static void run_slice(struct gpu_job *job)
     for (unsigned i = 0; i < job->gpu->worker_count; i++) {
         gpu_port_attach(&job->gpu->ports[i], &job->memory, NULL);
     }
+    job->pause = GPU_JOB_RUNNING;
     job->done = job->kind->step(job);
     if (job->memory.footprint && !footprint_end_step(job->memory.footprint)) {
         gpu_fail(&job->failure, GPU_JOB_UNSUPPORTED,
@@ -86,7 +87,10 @@ enum gpu_job_state gpu_job_step(struct gpu_job *job)
     if (!job->done && !gpu_failed(&job->failure)) {
         run_slice(job);
     }
-    return job->done && !gpu_failed(&job->failure) ? GPU_JOB_DONE : job->failure.state;
+    if (gpu_failed(&job->failure)) {
+        return job->failure.state;
+    }
+    return job->done ? GPU_JOB_DONE : job->pause;
 }
 
 uint64_t gpu_job_instructions(const struct gpu_job *job)

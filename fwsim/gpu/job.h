@@ -47,6 +47,7 @@ struct gpu_job {
     uint64_t group_budget; /* the kind enforces it; an explicit budget replaces all defaults */
     uint64_t lane_budget;  /* the shader core enforces it */
     bool done;
+    enum gpu_job_state pause; /* what this step returns if the job goes on; the kind may set it */
     struct gpu_failure failure;
 };
 

@@ -203,12 +203,12 @@ static uint32_t place_tile_program(struct loader *loader, const GString *text, c
     return (uint32_t)launch_place(loader, &arguments);
 }
 
-static uint32_t make_background(struct loader *loader, const struct attachments *all)
+static uint32_t make_background(struct loader *loader, const struct attachments *all, bool loads)
 {
     uint8_t table[MAX_ATTACHMENTS][IMAGE_DESCRIPTOR_SIZE] = {0};
     g_autoptr(GString) text = g_string_new("tile.open 0x600\ntile.open 0x80c\n");
     for (unsigned i = 0; i < all->count; i++) {
-        if (all->loads & BIT(ASPECT_COLOUR)) {
+        if (loads) {
             append_load(text, all, i, table[i]);
         } else {
             append_clear(&loader->reader, text, all, i);
@@ -276,30 +276,35 @@ void statement_pass(struct loader *loader)
     pass->process_empty_tiles = true;
     pass->occlusion_results = loader_address(loader, reader_option(reader, "occlusion"), 0);
     set_depth_and_stencil(loader, &all);
-    pass->background = make_background(loader, &all);
-    pass->end_of_tile = make_end_of_tile(loader, &all);
+    pass->background = make_background(loader, &all, all.loads & BIT(ASPECT_COLOUR));
+    pass->partial_background = make_background(loader, &all, true);
+    pass->end_of_tile = pass->partial_end_of_tile = make_end_of_tile(loader, &all);
     loader->has_pass = true;
     draw_settings_init(loader);
 }
 
-static uint32_t read_tile_program(struct loader *loader)
+static void read_tile_program(struct loader *loader, uint32_t *whole, uint32_t *partial)
 {
+    struct reader *reader = &loader->reader;
     struct launch_arguments arguments;
-    if (!loader_in_pass(loader)) {
-        return 0;
+    if (loader_in_pass(loader)) {
+        uint32_t *offset =
+            word_switch(reader, reader_option(reader, "partial"), false) ? partial : whole;
+        launch_read(loader, STAGE_TILE, &arguments);
+        *offset = (uint32_t)launch_place(loader, &arguments);
     }
-    launch_read(loader, STAGE_TILE, &arguments);
-    return (uint32_t)launch_place(loader, &arguments);
 }
 
 void statement_background(struct loader *loader)
 {
-    loader->script->render.background = read_tile_program(loader);
+    struct gpu_render *pass = &loader->script->render;
+    read_tile_program(loader, &pass->background, &pass->partial_background);
 }
 
 void statement_end_of_tile(struct loader *loader)
 {
-    loader->script->render.end_of_tile = read_tile_program(loader);
+    struct gpu_render *pass = &loader->script->render;
+    read_tile_program(loader, &pass->end_of_tile, &pass->partial_end_of_tile);
 }
 
 #define INPUT(member)                                                                            \
@@ -336,6 +341,8 @@ static const struct {
     INPUT(sample_positions),
     INPUT(background),
     INPUT(end_of_tile),
+    INPUT(partial_background),
+    INPUT(partial_end_of_tile),
     INPUT(process_empty_tiles),
     INPUT(integer_depth_bias),
 };

@@ -187,6 +187,8 @@ void statement_options(struct loader *loader)
 {
     struct reader *reader = &loader->reader;
     struct gpu_job_options *options = &loader->script->options;
+    loader->script->heap_bytes = word_number(reader, reader_option(reader, "heap"), 1, UINT64_MAX,
+                                             loader->script->heap_bytes);
     options->hard_faults =
         word_switch(reader, reader_option(reader, "hard-faults"), options->hard_faults);
     options->instruction_budget = word_number(reader, reader_option(reader, "budget"), 1, INT64_MAX,
@@ -290,9 +292,15 @@ struct gpu_job *script_run(struct script *script, struct gpu *gpu, enum gpu_job_
     struct gpu_job *job = script->kind == SCRIPT_COMPUTE
                               ? gpu_job_new_compute(gpu, &script->options, &script->compute)
                               : gpu_job_new_render(gpu, &script->options, &script->render);
+    if (script->kind == SCRIPT_RENDER && script->heap_bytes) {
+        gpu_render_set_heap(job, script->heap_bytes);
+    }
     do {
         *state = gpu_job_step(job);
-    } while (*state == GPU_JOB_RUNNING);
+        if (*state == GPU_JOB_HEAP_FULL) {
+            gpu_render_flush(job);
+        }
+    } while (*state == GPU_JOB_RUNNING || *state == GPU_JOB_HEAP_FULL || *state == GPU_JOB_TILED);
     return job;
 }
 

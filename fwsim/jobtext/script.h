@@ -31,6 +31,7 @@ struct script {
     struct space *space;
     enum script_kind kind;
     struct gpu_job_options options;
+    uint64_t heap_bytes; /* 0 for no limit */
     struct gpu_compute compute;
     struct gpu_render render;
     GHashTable *objects; /* by name */

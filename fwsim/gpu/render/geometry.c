@@ -162,29 +162,40 @@ static void start_round(struct geometry *geometry, uint64_t slice_end)
     }
 }
 
-static void finish_round(struct geometry *geometry, uint64_t slice_end)
+static struct batch **waiting_batch(const struct geometry *geometry)
+{
+    return &vertex_task_of(geometry->tasks[geometry->binned_batches])->batch;
+}
+
+/* False if the heap is full. */
+static bool finish_round(struct geometry *geometry, uint64_t slice_end)
 {
     for (; geometry->binned_batches < geometry->batch_count; geometry->binned_batches++) {
-        struct vertex_task *self = vertex_task_of(geometry->tasks[geometry->binned_batches]);
-        const struct batch *batch = self->batch;
-        while (geometry->binned_primitives < batch->primitive_count) {
+        struct batch **batch = waiting_batch(geometry);
+        for (; geometry->binned_primitives < (*batch)->primitive_count;
+             geometry->binned_primitives++) {
             if (!may_go_on(geometry, slice_end)) {
-                return;
+                return true;
             }
-            geometry->job->instructions +=
-                scene_bin(geometry->scene, &batch->primitives[geometry->binned_primitives++]);
+            const uint32_t tiles =
+                scene_bin(geometry->scene, &(*batch)->primitives[geometry->binned_primitives]);
+            if (tiles == 0) {
+                return false;
+            }
+            geometry->job->instructions += tiles;
         }
         geometry->binned_primitives = 0;
-        if (batch->primitive_count > 0) {
-            scene_add_batch(geometry->scene, g_steal_pointer(&self->batch));
+        if ((*batch)->primitive_count > 0) {
+            scene_add_batch(geometry->scene, g_steal_pointer(batch));
         }
-        g_clear_pointer(&self->batch, batch_free);
+        g_clear_pointer(batch, batch_free);
     }
     geometry->batch_count = geometry->binned_batches = 0;
     geometry->stores = false;
+    return true;
 }
 
-bool geometry_step(struct geometry *geometry)
+enum geometry_status geometry_step(struct geometry *geometry)
 {
     struct gpu_job *job = geometry->job;
     const uint64_t allowance = MIN(GPU_SLICE_INSTRUCTIONS / 2, job->budget);
@@ -192,10 +203,16 @@ bool geometry_step(struct geometry *geometry)
         start_round(geometry, job->instructions + allowance);
     }
     if (!gpu_failed(&job->failure) &&
-        tasks_run(&vertex_kind, geometry->tasks, geometry->batch_count, geometry->stores)) {
-        finish_round(geometry, job->instructions + allowance);
+        tasks_run(&vertex_kind, geometry->tasks, geometry->batch_count, geometry->stores) &&
+        !finish_round(geometry, job->instructions + allowance)) {
+        return GEOMETRY_HEAP_FULL;
     }
-    return geometry->stream.ended && geometry->batch_count == 0;
+    return geometry->stream.ended && geometry->batch_count == 0 ? GEOMETRY_DONE : GEOMETRY_BUSY;
+}
+
+const struct draw *geometry_waiting_draw(const struct geometry *geometry)
+{
+    return (*waiting_batch(geometry))->draw;
 }
 
 struct geometry *geometry_new(struct gpu_job *job, struct scene *scene)
@@ -210,6 +227,10 @@ struct geometry *geometry_new(struct gpu_job *job, struct scene *scene)
 
 void geometry_free(struct geometry *geometry)
 {
+    /* The bins may point into a batch that is only partly in them. */
+    if (geometry->binned_primitives > 0) {
+        scene_add_batch(geometry->scene, g_steal_pointer(waiting_batch(geometry)));
+    }
     for (unsigned i = 0; i < RENDER_TASKS && geometry->tasks[i]; i++) {
         g_clear_pointer(&vertex_task_of(geometry->tasks[i])->batch, batch_free);
         task_clear(geometry->tasks[i]);

@@ -10,7 +10,16 @@ struct geometry;
 struct geometry *geometry_new(struct gpu_job *job, struct scene *scene);
 void geometry_free(struct geometry *geometry);
 
-/* Runs one slice. True once the whole stream is in the scene. */
-bool geometry_step(struct geometry *geometry);
+enum geometry_status {
+    GEOMETRY_BUSY,
+    GEOMETRY_HEAP_FULL,
+    GEOMETRY_DONE, /* the whole stream is in the scene */
+};
+
+/* Runs one slice. */
+enum geometry_status geometry_step(struct geometry *geometry);
+
+/* After GEOMETRY_HEAP_FULL: the draw whose primitive did not fit. */
+const struct draw *geometry_waiting_draw(const struct geometry *geometry);
 
 #endif

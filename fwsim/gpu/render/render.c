@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A render job: all geometry into a scene, then all tiles. */
+/* A render job: geometry into a scene, then its tiles; several times over if the heap fills. */
 #include "gpu/render/render.h"
 
 #include "gpu/render/geometry.h"
@@ -14,15 +14,29 @@ enum {
     PROGRAM_FLAG_BITS = 7,
 };
 
+enum phase {
+    PHASE_START,
+    PHASE_GEOMETRY,
+    PHASE_PARTIAL_TILES,
+    PHASE_GEOMETRY_DONE,
+    PHASE_LAST_TILES,
+};
+
 struct render_job {
     struct gpu_job job;
     struct gpu_render pass;
+    enum phase phase;
+    bool has_heap, has_flushed;
+    uint64_t heap_size;
     struct scene scene;
-    struct geometry *geometry; /* NULL once it is done */
+    struct geometry *geometry;
+    uint64_t covered_pixels; /* in finished partial renders */
+
+    /* The current run over the tiles. */
     struct tile_plan plan;
     struct task *tiles[RENDER_TASKS];
     unsigned task_count;
-    bool stores; /* a program of the tiles writes memory */
+    bool stores; /* one of its programs writes memory */
 };
 
 static const char *check_pass(const struct gpu_render *pass)
@@ -52,23 +66,35 @@ static const char *check_pass(const struct gpu_render *pass)
     return NULL;
 }
 
-static bool start_geometry(struct render_job *self)
+static bool accept_pass(struct render_job *self, const char *problem)
 {
     const struct gpu_render *pass = &self->pass;
-    const char *problem = check_pass(pass);
-    if (!problem) {
-        problem = zls_plan(&self->plan, pass);
+    return !problem ||
+           gpu_fail(&self->job.failure, GPU_JOB_UNSUPPORTED,
+                    "pass with its stream at 0x%" PRIx64 " (%ux%ux%u, %u samples of %u bytes, "
+                    "%ux%u tiles): %s",
+                    pass->vdm_stream, pass->width, pass->height, pass->layers, pass->samples,
+                    pass->sample_bytes, pass->tile_width, pass->tile_height, problem);
+}
+
+static void start_geometry(struct render_job *self)
+{
+    if (accept_pass(self, check_pass(&self->pass))) {
+        scene_init(&self->scene, &self->pass);
+        self->geometry = geometry_new(&self->job, &self->scene);
+        self->phase = PHASE_GEOMETRY;
     }
-    if (problem) {
-        return gpu_fail(&self->job.failure, GPU_JOB_UNSUPPORTED,
-                        "pass with its stream at 0x%" PRIx64 " (%ux%ux%u, %u samples of %u bytes, "
-                        "%ux%u tiles): %s",
-                        pass->vdm_stream, pass->width, pass->height, pass->layers, pass->samples,
-                        pass->sample_bytes, pass->tile_width, pass->tile_height, problem);
+}
+
+static void step_geometry(struct render_job *self)
+{
+    self->scene.heap_size = self->has_heap ? self->heap_size : UINT64_MAX;
+    const enum geometry_status status = geometry_step(self->geometry);
+    if (status == GEOMETRY_HEAP_FULL) {
+        self->job.pause = GPU_JOB_HEAP_FULL;
+    } else if (status == GEOMETRY_DONE) {
+        self->phase = PHASE_GEOMETRY_DONE;
     }
-    scene_init(&self->scene, pass);
-    self->geometry = geometry_new(&self->job, &self->scene);
-    return true;
 }
 
 static bool launch(struct render_job *self, uint32_t offset, struct shader_launch *program)
@@ -79,13 +105,23 @@ static bool launch(struct render_job *self, uint32_t offset, struct shader_launc
     return launched;
 }
 
-static void start_tiles(struct render_job *self)
+static bool start_tiles(struct render_job *self)
 {
     const struct gpu_render *pass = &self->pass;
-    self->plan.scene = &self->scene;
-    if ((pass->background && !launch(self, pass->background, &self->plan.background)) ||
-        !launch(self, pass->end_of_tile, &self->plan.end_of_tile)) {
-        return;
+    struct tile_plan *plan = &self->plan;
+    *plan = (struct tile_plan){
+        .scene = &self->scene,
+        .partial = self->phase == PHASE_PARTIAL_TILES,
+        .resumed = self->has_flushed,
+    };
+    self->stores = false;
+    if (!accept_pass(self, zls_plan(plan, pass)) ||
+        (pass->background && !launch(self, pass->background, &plan->background)) ||
+        (plan->resumed && pass->partial_background &&
+         !launch(self, pass->partial_background, &plan->partial_background)) ||
+        !launch(self, plan->partial ? pass->partial_end_of_tile : pass->end_of_tile,
+                &plan->end_of_tile)) {
+        return false;
     }
     for (guint i = 0; i < self->scene.draws->len; i++) {
         const struct draw *draw = self->scene.draws->pdata[i];
@@ -93,42 +129,47 @@ static void start_tiles(struct render_job *self)
     }
     self->task_count = MIN(self->scene.tile_count, RENDER_TASKS);
     for (unsigned i = 0; i < self->task_count; i++) {
-        self->tiles[i] = &tile_new(&self->job, &self->plan, i)->task;
+        self->tiles[i] = &tile_new(&self->job, plan, i)->task;
     }
+    return true;
 }
 
-static bool report_occlusion(struct render_job *self, const struct draw *draw)
+static void clear_tiles(struct render_job *self)
+{
+    self->covered_pixels = gpu_render_counts(&self->job).covered_pixels;
+    for (; self->task_count > 0; self->task_count--) {
+        tile_free((struct tile *)self->tiles[self->task_count - 1]);
+    }
+    shader_launch_clear(&self->plan.background);
+    shader_launch_clear(&self->plan.partial_background);
+    shader_launch_clear(&self->plan.end_of_tile);
+    self->plan = (struct tile_plan){0};
+}
+
+static bool report_occlusion(struct render_job *self, struct draw *draw)
 {
     const enum occlusion_mode mode = bits_get(CONTROL_OCCLUSION, draw->ppp.control);
     const uint64_t address = self->pass.occlusion_results +
                              bits_get(OCCLUSION_INDEX, draw->ppp.occlusion) * sizeof(uint64_t);
     uint64_t result;
-    if (draw->passed_samples == 0) {
+    const uint64_t passed = atomic_exchange(&draw->passed_samples, 0);
+    if (passed == 0) {
         return true;
     }
     if (!render_load(&self->job, "occlusion result", address, &result, sizeof(result))) {
         return false;
     }
-    result = mode == OCCLUSION_BOOLEAN ? 1 : result + draw->passed_samples;
+    result = mode == OCCLUSION_BOOLEAN ? 1 : result + passed;
     return gpu_port_store(&self->job.gpu->ports[0], address, &result, sizeof(result)) ||
            gpu_fail(&self->job.failure, GPU_JOB_FAULT,
                     "occlusion result at 0x%" PRIx64 " is not mapped for writing", address);
 }
 
-static bool step(struct gpu_job *job)
+/* True once all tiles are done. */
+static bool step_tiles(struct render_job *self)
 {
-    struct render_job *self = (struct render_job *)job;
-    if (!self->scene.bins && !start_geometry(self)) {
-        return false;
-    }
-    if (self->geometry) {
-        if (geometry_step(self->geometry) && !gpu_failed(&job->failure)) {
-            g_clear_pointer(&self->geometry, geometry_free);
-            start_tiles(self);
-        }
-        return false;
-    }
-    if (!tasks_run(&tile_kind, self->tiles, self->task_count, self->stores)) {
+    if ((self->task_count == 0 && !start_tiles(self)) ||
+        !tasks_run(&tile_kind, self->tiles, self->task_count, self->stores)) {
         return false;
     }
     for (guint i = 0; i < self->scene.draws->len; i++) {
@@ -139,14 +180,39 @@ static bool step(struct gpu_job *job)
     return true;
 }
 
+static bool step(struct gpu_job *job)
+{
+    struct render_job *self = (struct render_job *)job;
+    if (self->phase == PHASE_LAST_TILES) {
+        return step_tiles(self);
+    }
+    if (self->phase == PHASE_PARTIAL_TILES) {
+        if (step_tiles(self)) {
+            clear_tiles(self);
+            scene_empty(&self->scene, geometry_waiting_draw(self->geometry));
+            self->has_flushed = true;
+            self->phase = PHASE_GEOMETRY;
+        }
+        return false;
+    }
+    if (self->phase == PHASE_START) {
+        start_geometry(self);
+    }
+    if (self->phase == PHASE_GEOMETRY) {
+        step_geometry(self);
+    }
+    if (self->phase == PHASE_GEOMETRY_DONE) {
+        g_clear_pointer(&self->geometry, geometry_free);
+        job->pause = self->has_heap ? GPU_JOB_TILED : GPU_JOB_RUNNING;
+        self->phase = PHASE_LAST_TILES;
+    }
+    return false;
+}
+
 static void clear(struct gpu_job *job)
 {
     struct render_job *self = (struct render_job *)job;
-    for (unsigned i = 0; i < self->task_count; i++) {
-        tile_free((struct tile *)self->tiles[i]);
-    }
-    shader_launch_clear(&self->plan.background);
-    shader_launch_clear(&self->plan.end_of_tile);
+    clear_tiles(self);
     g_clear_pointer(&self->geometry, geometry_free);
     if (self->scene.bins) {
         scene_clear(&self->scene);
@@ -162,11 +228,47 @@ struct gpu_job *gpu_job_new_render(struct gpu *gpu, const struct gpu_job_options
     return &self->job;
 }
 
+void gpu_render_set_heap(struct gpu_job *job, uint64_t bytes)
+{
+    struct render_job *self = (struct render_job *)job;
+    self->has_heap = true;
+    self->heap_size = bytes;
+}
+
+uint64_t gpu_render_heap_demand(const struct gpu_job *job)
+{
+    return ((const struct render_job *)job)->scene.heap_demand;
+}
+
+bool gpu_render_can_flush(const struct gpu_job *job)
+{
+    const struct render_job *self = (const struct render_job *)job;
+    return (self->pass.depth_base || !self->scene.writes_depth) &&
+           (self->pass.stencil_base || !self->scene.writes_stencil);
+}
+
+static void leave_full_heap(struct gpu_job *job, enum phase phase)
+{
+    g_return_if_fail(job->pause == GPU_JOB_HEAP_FULL);
+    ((struct render_job *)job)->phase = phase;
+}
+
+void gpu_render_flush(struct gpu_job *job)
+{
+    leave_full_heap(job, PHASE_PARTIAL_TILES);
+}
+
+void gpu_render_truncate(struct gpu_job *job)
+{
+    leave_full_heap(job, PHASE_GEOMETRY_DONE);
+}
+
 struct gpu_render_counts gpu_render_counts(const struct gpu_job *job)
 {
     const struct render_job *self = (const struct render_job *)job;
     struct gpu_render_counts counts = {
-        .draws = self->scene.draws ? self->scene.draws->len : 0,
+        .draws = self->scene.draw_count,
+        .covered_pixels = self->covered_pixels,
         .triangles = self->scene.triangles,
     };
     for (unsigned i = 0; i < self->task_count; i++) {

@@ -44,6 +44,7 @@ struct gpu_render {
     uint32_t tile_width, tile_height, sample_bytes;
     uint32_t ppp_control, sample_positions;
     uint32_t background, end_of_tile; /* USC offsets; a background of 0 is none */
+    uint32_t partial_background, partial_end_of_tile;
     bool process_empty_tiles;
     bool integer_depth_bias;
 };
@@ -51,7 +52,7 @@ struct gpu_render {
 struct gpu_render_counts {
     uint64_t draws;
     uint64_t triangles;      /* left after clipping and culling; a point or line is two */
-    uint64_t covered_pixels; /* those in which a fragment passed */
+    uint64_t covered_pixels; /* those in which a fragment passed, in each partial render anew */
 };
 
 struct image;
@@ -60,10 +61,30 @@ typedef void gpu_image_fn(void *context, const struct image *image);
 struct gpu_job *gpu_job_new_render(struct gpu *gpu, const struct gpu_job_options *options,
                                    const struct gpu_render *render);
 
-/* These two take render jobs only. */
+/* All that follows takes render jobs only. */
+
 struct gpu_render_counts gpu_render_counts(const struct gpu_job *job);
 
-/* The images that block stores have written, in the order of their table. */
+/*
+ * Gives the tiler a heap of limited size, before the first step or at a pause. From then on a step
+ * returns GPU_JOB_HEAP_FULL for as long as the next primitive does not fit, and GPU_JOB_TILED once,
+ * between the geometry and the last run over the tiles. An empty heap takes any one primitive.
+ */
+void gpu_render_set_heap(struct gpu_job *job, uint64_t bytes);
+
+/* What the primitives binned so far would take without partial renders; see docs/rendering.md. */
+uint64_t gpu_render_heap_demand(const struct gpu_job *job);
+
+/* False once a binned primitive writes depth or stencil that has no memory. */
+bool gpu_render_can_flush(const struct gpu_job *job);
+
+/* At GPU_JOB_HEAP_FULL: the next steps render what is binned, empty the heap and go on. */
+void gpu_render_flush(struct gpu_job *job);
+
+/* At GPU_JOB_HEAP_FULL: drops the rest of the geometry. */
+void gpu_render_truncate(struct gpu_job *job);
+
+/* The images that the end-of-tile program has written, in the order of their table. */
 void gpu_render_visit_images(const struct gpu_job *job, gpu_image_fn *visit, void *context);
 
 #endif

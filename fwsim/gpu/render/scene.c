@@ -4,7 +4,10 @@
 #include "gpu/render/raster.h"
 
 enum {
-    FIRST_BIN_ROOM = 8
+    FIRST_BIN_ROOM = 8,
+    /* The hardware's use of its heap is not public; these are the simulator's choice. */
+    HEAP_BYTES_PER_TRIANGLE = 32,
+    HEAP_BYTES_PER_TILE = 4,
 };
 
 struct batch *batch_new(struct draw *draw, uint32_t vertices, uint32_t primitives)
@@ -34,6 +37,7 @@ void scene_init(struct scene *scene, const struct gpu_render *pass)
         .pass = pass,
         .columns = (pass->width + pass->tile_width - 1) / pass->tile_width,
         .rows = (pass->height + pass->tile_height - 1) / pass->tile_height,
+        .heap_size = UINT64_MAX,
         .draws = g_ptr_array_new(),
         .batches = g_ptr_array_new(),
     };
@@ -41,18 +45,31 @@ void scene_init(struct scene *scene, const struct gpu_render *pass)
     scene->bins = g_new0(struct bin, scene->tile_count);
 }
 
-void scene_clear(struct scene *scene)
+void scene_empty(struct scene *scene, const struct draw *kept)
 {
     for (uint32_t tile = 0; tile < scene->tile_count; tile++) {
-        g_free(scene->bins[tile].primitives);
+        if (scene->bins[tile].room > 0) {
+            g_free(scene->bins[tile].primitives);
+            scene->bins[tile] = (struct bin){.started = scene->bins[tile].started};
+        }
     }
-    g_free(scene->bins);
     for (guint i = 0; i < scene->batches->len; i++) {
         batch_free(scene->batches->pdata[i]);
     }
-    for (guint i = 0; i < scene->draws->len; i++) {
-        draw_free(scene->draws->pdata[i]);
+    g_ptr_array_set_size(scene->batches, 0);
+    guint freed = 0;
+    while (freed < scene->draws->len && scene->draws->pdata[freed] != kept) {
+        draw_free(scene->draws->pdata[freed++]);
     }
+    g_ptr_array_remove_range(scene->draws, 0, freed);
+    scene->bytes = scene->draws->len * sizeof(struct draw);
+    scene->heap_used = 0;
+}
+
+void scene_clear(struct scene *scene)
+{
+    scene_empty(scene, NULL);
+    g_free(scene->bins);
     g_ptr_array_unref(scene->batches);
     g_ptr_array_unref(scene->draws);
 }
@@ -60,13 +77,13 @@ void scene_clear(struct scene *scene)
 void scene_add_draw(struct scene *scene, struct draw *draw)
 {
     g_ptr_array_add(scene->draws, draw);
+    scene->draw_count++;
     scene->bytes += sizeof(*draw);
 }
 
 void scene_add_batch(struct scene *scene, struct batch *batch)
 {
     g_ptr_array_add(scene->batches, batch);
-    scene->triangles += batch->primitive_count;
     scene->bytes += sizeof(*batch) + batch->primitive_room * sizeof(struct primitive) +
                     batch->vertex_room * sizeof(union channel) * batch->draw->vertex_state.outputs;
 }
@@ -82,6 +99,25 @@ static void add_to_bin(struct scene *scene, struct bin *bin, const struct primit
     bin->primitives[bin->count++] = triangle;
 }
 
+static bool take_from_heap(struct scene *scene, const struct primitive *triangle, uint64_t tiles)
+{
+    const struct draw *draw = triangle->batch->draw;
+    const uint64_t bytes = HEAP_BYTES_PER_TRIANGLE + tiles * HEAP_BYTES_PER_TILE +
+                           CORNERS * sizeof(uint32_t) * draw->vertex_state.outputs;
+    if (scene->heap_used > 0 && scene->heap_used + bytes > scene->heap_size) {
+        return false;
+    }
+    const struct face *face = &draw->faces[triangle->side];
+    scene->heap_used += bytes;
+    scene->heap_demand += bytes;
+    scene->triangles++;
+    scene->writes_depth |= face->depth_write;
+    scene->writes_stencil |=
+        face->stencil_on && face->stencil & STENCIL_WRITE_MASK &&
+        face->stencil & (STENCIL_ON_PASS | STENCIL_ON_DEPTH_FAIL | STENCIL_ON_FAIL);
+    return true;
+}
+
 uint32_t scene_bin(struct scene *scene, const struct primitive *triangle)
 {
     const struct gpu_render *pass = scene->pass;
@@ -93,7 +129,9 @@ uint32_t scene_bin(struct scene *scene, const struct primitive *triangle)
                               (pixels.max_y + height - 1) >> height_log2};
     const int32_t columns = tiles.max_x - tiles.min_x, rows = tiles.max_y - tiles.min_y;
     const uint32_t layer = MIN(triangle->layer, pass->layers - 1);
-
+    if (!take_from_heap(scene, triangle, (uint64_t)columns * rows)) {
+        return 0;
+    }
     for (int32_t row = tiles.min_y; row < tiles.max_y; row++) {
         struct bin *bins = &scene->bins[(layer * scene->rows + row) * scene->columns];
         for (int32_t column = tiles.min_x; column < tiles.max_x; column++) {

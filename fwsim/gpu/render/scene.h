@@ -9,6 +9,7 @@
 struct bin {
     const struct primitive **primitives;
     uint32_t count, room;
+    bool started; /* a partial render has left this tile in memory */
 };
 
 struct scene {
@@ -17,8 +18,11 @@ struct scene {
     uint32_t tile_count; /* of all layers */
     struct bin *bins;
     GPtrArray *draws, *batches;
-    uint64_t triangles;
     uint64_t bytes; /* of host memory that the geometry holds */
+    uint64_t heap_size, heap_used;
+    /* These count on through partial renders. */
+    uint64_t draw_count, triangles, heap_demand;
+    bool writes_depth, writes_stencil;
 };
 
 void scene_init(struct scene *scene, const struct gpu_render *pass);
@@ -28,8 +32,11 @@ void scene_clear(struct scene *scene);
 void scene_add_draw(struct scene *scene, struct draw *draw);
 void scene_add_batch(struct scene *scene, struct batch *batch);
 
-/* Returns the number of tiles that it looked at. */
+/* Returns the number of tiles that it looked at, or 0 if the heap has no room for the triangle. */
 uint32_t scene_bin(struct scene *scene, const struct primitive *triangle);
+
+/* Empties the bins and the heap, and frees the batches and the draws before `kept`. */
+void scene_empty(struct scene *scene, const struct draw *kept);
 
 struct batch *batch_new(struct draw *draw, uint32_t vertices, uint32_t primitives);
 void batch_free(struct batch *batch);

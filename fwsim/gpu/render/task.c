@@ -105,6 +105,12 @@ bool tasks_run(const struct task_kind *kind, struct task *const *tasks, unsigned
             job->failure = slice.tasks[i]->failure;
         }
     }
+    /* Name the instruction if the budget ran out in a program. */
+    for (unsigned i = 0; i < slice.count && job->instructions > job->budget; i++) {
+        if (slice.tasks[i]->in_group && !gpu_failed(&job->failure)) {
+            shader_report_hang(slice.tasks[i]->core, job->budget, &job->failure);
+        }
+    }
     bool finished = true;
     for (unsigned i = 0; i < count; i++) {
         finished &= tasks[i]->finished;

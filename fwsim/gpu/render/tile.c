@@ -10,9 +10,12 @@ enum {
 #define POSITION_X_SIXTEENTHS BITS(3, 0)
 #define POSITION_Y_SIXTEENTHS BITS(7, 4)
 
-static const struct bin *tile_bin(const struct tile *tile)
+/* A tile that a partial render has stored still needs the last end-of-tile program. */
+static bool has_work(const struct tile *tile)
 {
-    return &tile->plan->scene->bins[tile->number];
+    const struct bin *bin = tile_bin(tile);
+    return bin->count > 0 ||
+           (bin->started ? !tile->plan->partial : tile->pass->process_empty_tiles);
 }
 
 static bool start_tile(struct tile *tile)
@@ -23,7 +26,7 @@ static bool start_tile(struct tile *tile)
         return false;
     }
     tile->task.fuel--;
-    if (tile_bin(tile)->count == 0 && !pass->process_empty_tiles) {
+    if (!has_work(tile)) {
         tile->number += RENDER_TASKS;
         return true;
     }
@@ -35,7 +38,8 @@ static bool start_tile(struct tile *tile)
     const int32_t y = (int32_t)(tile->row * pass->tile_height);
     tile->target.box =
         (struct box){x, y, x + (int32_t)pass->tile_width, y + (int32_t)pass->tile_height};
-    if (tile_bin(tile)->count > 0 || pass->zls_control & (ZLS_STORE_DEPTH | ZLS_STORE_STENCIL)) {
+    if (tile_bin(tile)->count > 0 || tile->plan->depth.used[GPU_WRITE] ||
+        tile->plan->stencil.used[GPU_WRITE]) {
         zls_load(tile);
     }
     tile->next_primitive = tile->next_block = tile->block_stores = tile->raster.block_count = 0;
@@ -55,11 +59,12 @@ static void copy_first_block(struct tile *tile)
 
 static void paint_background(struct tile *tile)
 {
-    const struct shader_launch *background = &tile->plan->background;
+    const struct shader_launch *background =
+        tile_bin(tile)->started ? &tile->plan->partial_background : &tile->plan->background;
     const unsigned block = tile->next_block++;
     /* A program that cannot tell blocks apart would give each what it gave the first. */
     const bool repeats =
-        block == 1 && (!tile->pass->background ||
+        block == 1 && (!background->program ||
                        !(tile->fragments.knows_position || background->traits & SHADER_STORES));
     if (repeats) {
         copy_first_block(tile);
@@ -71,7 +76,7 @@ static void paint_background(struct tile *tile)
     for (unsigned plane = 0; plane < tile->pass->samples * tile->word_count; plane++) {
         lanes_fill(&tile_words(tile, 0, plane)[block], 0);
     }
-    if (tile->pass->background) {
+    if (background->program) {
         for (unsigned quad = 0; quad < GROUP_QUADS; quad++) {
             tile->queue[quad] = (struct quad){.pixel = block * SHADER_LANES + quad * QUAD_LANES};
             memset(tile->queue[quad].samples, QUAD_MASK, tile->pass->samples);
@@ -221,6 +226,9 @@ static void finish_tile(struct tile *tile)
     for (unsigned block = 0; block < tile->block_count && tile_bin(tile)->count > 0; block++) {
         tile->covered_pixels += __builtin_popcount(tile->covered_lanes[block]);
         tile->covered_lanes[block] = 0;
+    }
+    if (tile->plan->partial) {
+        tile_bin(tile)->started = true;
     }
     tile->number += RENDER_TASKS;
     tile->stage = STAGE_LOAD;

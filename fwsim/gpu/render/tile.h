@@ -22,12 +22,16 @@ enum {
 struct zls_image {
     struct surface surfaces[2]; /* by enum gpu_access */
     bool used[2];
+    bool reloaded; /* by a tile that a partial render has stored */
 };
 
 /* How the tiles of one run over a scene begin and end. */
 struct tile_plan {
     const struct scene *scene;
-    struct shader_launch background, end_of_tile;
+    bool partial; /* more geometry follows */
+    bool resumed; /* a partial render came before */
+    struct shader_launch background, partial_background,
+        end_of_tile; /* without a program, there is none */
     struct zls_image depth, stencil;
 };
 
@@ -119,6 +123,11 @@ void tile_free(struct tile *tile);
 static inline union lanes *tile_words(const struct tile *tile, unsigned sample, unsigned word)
 {
     return &tile->colour[(sample * tile->word_count + word) * tile->block_count];
+}
+
+static inline struct bin *tile_bin(const struct tile *tile)
+{
+    return &tile->plan->scene->bins[tile->number];
 }
 
 static inline void tile_count_passed(struct tile *tile, unsigned block, uint32_t lanes)

@@ -8,17 +8,21 @@ struct zls_bits {
     uint64_t used[2], twiddled[2]; /* by enum gpu_access */
 };
 
-static const char *plan_image(struct zls_image *zls, const struct gpu_render *pass,
-                              struct image image, uint32_t stride, struct zls_bits bits)
+static const char *plan_image(const struct tile_plan *plan, struct zls_image *zls,
+                              const struct gpu_render *pass, struct image image, uint32_t stride,
+                              struct zls_bits bits)
 {
     image.dimension = pass->samples > 1 ? IMAGE_MULTISAMPLED_ARRAY : IMAGE_2D_ARRAY;
     image.width = bits_get(ZLS_LAST_COLUMN, pass->zls_pixels) + 1;
     image.height = bits_get(ZLS_LAST_ROW, pass->zls_pixels) + 1;
     image.layers = pass->layers;
     image.samples = pass->samples;
+    zls->used[GPU_READ] = pass->zls_control & bits.used[GPU_READ];
+    zls->used[GPU_WRITE] =
+        pass->zls_control & bits.used[GPU_WRITE] || (plan->partial && image.address);
+    zls->reloaded = plan->resumed && image.address;
     for (enum gpu_access access = GPU_READ; access <= GPU_WRITE; access++) {
-        zls->used[access] = pass->zls_control & bits.used[access];
-        if (!zls->used[access]) {
+        if (!zls->used[access] && !zls->reloaded) {
             continue;
         }
         if (image.width > IMAGE_MAX_SIDE || image.height > IMAGE_MAX_SIDE) {
@@ -52,9 +56,11 @@ const char *zls_plan(struct tile_plan *plan, const struct gpu_render *pass)
                                         {ZLS_DEPTH_LOAD_TWIDDLED, ZLS_DEPTH_STORE_TWIDDLED}};
     const struct zls_bits stencil_bits = {{ZLS_LOAD_STENCIL, ZLS_STORE_STENCIL},
                                           {ZLS_STENCIL_LOAD_TWIDDLED, ZLS_STENCIL_STORE_TWIDDLED}};
-    const char *problem = plan_image(&plan->depth, pass, depth, pass->depth_stride, depth_bits);
+    const char *problem =
+        plan_image(plan, &plan->depth, pass, depth, pass->depth_stride, depth_bits);
     return problem ? problem
-                   : plan_image(&plan->stencil, pass, stencil, pass->stencil_stride, stencil_bits);
+                   : plan_image(plan, &plan->stencil, pass, stencil, pass->stencil_stride,
+                                stencil_bits);
 }
 
 static union lanes *blocks_of(const struct tile *tile, const struct zls_image *zls, unsigned sample)
@@ -95,10 +101,11 @@ static void repack(struct tile *tile, const struct zls_image *zls, enum gpu_acce
 
 static void move_image(struct tile *tile, const struct zls_image *zls, enum gpu_access access)
 {
-    if (!zls->used[access]) {
+    const bool reloads = access == GPU_READ && zls->reloaded && tile_bin(tile)->started;
+    if (!zls->used[access] && !reloads) {
         return;
     }
-    const struct surface *surface = &zls->surfaces[access];
+    const struct surface *surface = &zls->surfaces[reloads ? GPU_WRITE : access];
     const unsigned bytes = surface->format.bytes;
     const bool as_in_tile = bytes == sizeof(uint32_t) && tile->target.samples == 1;
     uint8_t packed[sizeof(uint32_t) * MAX_SAMPLES * TILE_MAX_PIXELS];
