@@ -20,5 +20,6 @@
 #include <linux/unaligned.h>
 
 #include <asm/barrier.h>
+#include <asm/rwonce.h>
 
 #endif

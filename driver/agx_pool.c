@@ -74,6 +74,7 @@ static void *zeroed_page(struct agx_device *agx, u64 address)
 /* The firmware learns of the pool from the first Work that names it. */
 int agx_pool_init_compute(struct agx_device *agx, struct agx_pool *pool, struct agx_space *space)
 {
+	const struct agx_pool_memory memory = agx_compute_pool_memory();
 	int lease = take_lease(agx), err;
 	u64 use_count;
 
@@ -91,8 +92,8 @@ int agx_pool_init_compute(struct agx_device *agx, struct agx_pool *pool, struct 
 	pool->lease = lease;
 	pool->descriptor = AGX_VA_POOLS + lease * AGX_PAGE_SIZE;
 	pool->use_count = zeroed_page(agx, use_count);
-	agx_compute_pool_encode(zeroed_page(agx, pool->descriptor),
-				AGX_FIRST_LEASED_POOL_ID + lease, AGX_GPU_COMPUTE_PAGES, use_count);
+	agx_pool_encode(zeroed_page(agx, pool->descriptor), AGX_FIRST_LEASED_POOL_ID + lease,
+			use_count, &memory);
 	return 0;
 }
 

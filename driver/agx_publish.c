@@ -58,7 +58,7 @@ static struct agx_work *find_awaited(struct agx_lane *lane, struct agx_job *job)
 static void add_wait(struct agx_lane *lane, struct agx_work *awaited,
 		     struct agx_compute_params *params)
 {
-	params->waits[params->wait_count++] = (struct agx_wait){
+	params->waits.on[params->waits.count++] = (struct agx_wait){
 		.stamp_word = params->lane_stamp,
 		.value = agx_stamp_value(lane->engine, awaited->ordinal),
 		.event = params->event,
@@ -90,11 +90,11 @@ static void write_work(struct agx_device *agx, struct agx_job *job, int context,
 	agx_pool_use(&queue->vm->pool);
 	agx_work_encode(work, &params);
 	work->job = job;
-	work->owes_timestamps = params.command.timestamp_start || params.command.timestamp_end;
+	work->owes_timestamps = params.command.times.start || params.command.times.end;
 
-	for (u32 i = 0; i < params.wait_count; i++)
+	for (u32 i = 0; i < params.waits.count; i++)
 		agx_lane_add_item(lane, AGX_FIELD_VA(params.slot, agx_fw_compute_slot, waits[i]));
-	agx_lane_add_work(lane, work, 1 + params.wait_count);
+	agx_lane_add_work(lane, work, 1 + params.waits.count);
 }
 
 static enum outcome publish_command(struct agx_device *agx, struct agx_queue *queue)

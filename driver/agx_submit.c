@@ -102,6 +102,7 @@ static int parse_compute(struct parser *p, struct agx_command *command)
 {
 	struct agx_compute_command *compute = &command->compute;
 	struct drm_asahi_cmd_compute cmd;
+	u64 start = 0, end = 0;
 	int err;
 
 	err = read_payload(p, &cmd, sizeof(cmd));
@@ -121,12 +122,12 @@ static int parse_compute(struct parser *p, struct agx_command *command)
 	compute->sampler_count = cmd.sampler_count;
 	p->computes++;
 
-	return check_stream(p, compute->stream, compute->stream_end) ?:
-	       check_samplers(p, compute->sampler_heap, compute->sampler_count) ?:
-	       agx_timestamp_resolve(p->file, &cmd.ts.start, &command->timestamps[0],
-				     &compute->timestamp_start) ?:
-	       agx_timestamp_resolve(p->file, &cmd.ts.end, &command->timestamps[1],
-				     &compute->timestamp_end);
+	err = check_stream(p, compute->stream, compute->stream_end) ?:
+	      check_samplers(p, compute->sampler_heap, compute->sampler_count) ?:
+	      agx_timestamp_resolve(p->file, &cmd.ts.start, &command->timestamps[0], &start) ?:
+	      agx_timestamp_resolve(p->file, &cmd.ts.end, &command->timestamps[1], &end);
+	compute->times = (struct agx_fw_time_pair){ start, end };
+	return err;
 }
 
 /* They are only hints, and the proven driver passes none on for compute. */

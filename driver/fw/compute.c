@@ -87,7 +87,7 @@ static void encode_work(union agx_fw_compute_work *work, const struct agx_comput
 	work->identity_high = p->context;
 	work->sampler_heap = samplers ? p->command.sampler_heap : NO_SAMPLERS;
 	work->sampler_count = samplers;
-	work->sampler_limit = samplers ? samplers + 1 : 0;
+	work->sampler_limit = agx_sampler_limit(samplers);
 	work->host_stamp = SLOT_VA(p, host_stamp);
 	work->lane_stamp = p->lane_stamp;
 	work->stamp = stamp_value(p);
@@ -126,18 +126,19 @@ static void encode_start(union agx_fw_op_start_compute *op, const struct agx_com
 	op->event = p->event;
 }
 
-static void encode_timestamp(union agx_fw_op_timestamp *op, const struct agx_compute_params *p,
-			     u32 opcode, u64 destination)
+static void encode_run(union agx_fw_timed_run *run, const struct agx_compute_params *p)
 {
-	op->op = opcode;
-	op->time_note = SLOT_VA(p, work.time_note);
-	op->internal_pair = SLOT_VA(p, work.internal_destinations);
-	op->internal_destination = destination;
-	op->record = p->record;
-	op->user_pair = SLOT_VA(p, user_destinations);
-	op->second_time_note = SLOT_VA(p, work.second_time_note);
-	op->unk_34 = SLOT_VA(p, work.unk_7dc);
-	op->work_id = work_id(p);
+	const struct agx_timed_work work = {
+		.time_note = SLOT_VA(p, work.time_note),
+		.second_time_note = SLOT_VA(p, work.second_time_note),
+		.internal_pair = SLOT_VA(p, work.internal_destinations),
+		.user_pair = SLOT_VA(p, user_destinations),
+		.unknown_word = SLOT_VA(p, work.unk_7dc),
+		.record = p->record,
+		.work_id = work_id(p),
+	};
+
+	agx_timed_run_encode(run, &work);
 }
 
 static void encode_finish(union agx_fw_op_finish_compute *op, const struct agx_compute_params *p)
@@ -160,11 +161,7 @@ static void encode_microseq(union agx_fw_compute_microseq *seq, const struct agx
 {
 	memset(seq, 0, sizeof(*seq));
 	encode_start(&seq->start, p);
-	encode_timestamp(&seq->start_time, p, AGX_OP_START_TIMESTAMP,
-			 SLOT_VA(p, work.internal_destinations.start));
-	seq->wait = AGX_OP_WAIT_IDLE;
-	encode_timestamp(&seq->end_time, p, AGX_OP_END_TIMESTAMP,
-			 SLOT_VA(p, work.internal_destinations.end));
+	encode_run(&seq->run, p);
 	encode_finish(&seq->finish, p);
 	seq->end = AGX_OP_END;
 }
@@ -180,13 +177,10 @@ void agx_compute_encode(union agx_fw_compute_slot *slot, const struct agx_comput
 	slot->entry.barrier = STREAM_FULL_BARRIER;
 	slot->entry.jump_high = STREAM_JUMP + (u32)(command->stream >> 32);
 	slot->entry.jump_low = (u32)command->stream;
-	slot->user_destinations.start = command->timestamp_start;
-	slot->user_destinations.end = command->timestamp_end;
+	slot->user_destinations = command->times;
 	encode_microseq(&slot->microseq, params);
 	agx_notifier_encode(&slot->notifier, SLOT_VA(params, notifier_target), id, params->context);
 	slot->notifier_target = 1;
 	slot->host_stamp = stamp - AGX_STAMP_STEP;
-	for (u32 i = 0; i < params->wait_count; i++)
-		agx_wait_item_encode(&slot->waits[i], &params->waits[i], stamp, id,
-				     AGX_WAIT_COMPLETE);
+	agx_barriers_encode(slot->waits, &params->waits, stamp, id);
 }

@@ -6,7 +6,6 @@
 #include "queue.h"
 
 #define AGX_COMPUTE_REGISTERS	24
-#define AGX_COMPUTE_MAX_WAITS	2
 
 /* Each Work in flight has scratch memory of its own, in the client's context. */
 union agx_fw_compute_scratch {
@@ -105,9 +104,7 @@ AGX_CHECK_SIZE(union agx_fw_op_finish_compute);
 union agx_fw_compute_microseq {
 	AGX_SIZE(0x300);
 	AGX_AT(0x000, union agx_fw_op_start_compute start);
-	AGX_AT(0x1bc, union agx_fw_op_timestamp start_time);
-	AGX_AT(0x208, u32 wait);
-	AGX_AT(0x20c, union agx_fw_op_timestamp end_time);
+	AGX_AT(0x1bc, union agx_fw_timed_run run);
 	AGX_AT(0x258, union agx_fw_op_finish_compute finish);
 	AGX_AT(0x2d4, u32 end);
 };
@@ -140,7 +137,7 @@ union agx_fw_compute_slot {
 	AGX_AT(0x1400, union agx_fw_notifier notifier);
 	AGX_AT(0x1700, struct agx_fw_time_pair internal_times);	/* firmware's */
 	AGX_AT(0x1800, u32 notifier_target);
-	AGX_AT(0x1900, union agx_fw_wait_item waits[AGX_COMPUTE_MAX_WAITS]);
+	AGX_AT(0x1900, union agx_fw_wait_item waits[AGX_MAX_WAITS]);
 	AGX_AT(0x1a00, struct agx_fw_compute_entry entry);
 	AGX_AT(0x2000, union agx_fw_compute_save_area save_area);
 	AGX_AT(0x4000, u32 host_stamp);				/* firmware's */
@@ -155,8 +152,7 @@ struct agx_compute_command {
 	u64 stream_end;
 	u64 sampler_heap;
 	u32 sampler_count;
-	u64 timestamp_start;
-	u64 timestamp_end;
+	struct agx_fw_time_pair times;
 };
 
 struct agx_compute_params {
@@ -175,8 +171,7 @@ struct agx_compute_params {
 	u32 ordinal;
 	u32 context;
 	u32 event;
-	u32 wait_count;
-	struct agx_wait waits[AGX_COMPUTE_MAX_WAITS];
+	struct agx_waits waits;
 };
 
 void agx_compute_encode(union agx_fw_compute_slot *slot, const struct agx_compute_params *params);

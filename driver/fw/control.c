@@ -42,6 +42,28 @@ void agx_control_release_context_encode(union agx_fw_control *record, u64 addres
 	request->sched_context = address;
 }
 
+void agx_control_grow_reply_encode(union agx_fw_control *record,
+				   const union agx_fw_event_grow *request, bool granted)
+{
+	union agx_fw_control_grow_reply *reply = &record->grow_reply;
+
+	begin_record(record, AGX_CONTROL_GROW_REPLY);
+	reply->granted = granted;
+	reply->heap_slot = request->heap_slot;
+	reply->context = request->context;
+	reply->number = request->number;
+	reply->subpipe = request->subpipe;
+	reply->halts = request->halts;
+}
+
+void agx_control_limit_reply_encode(union agx_fw_control *record, u64 fragment_lane, u32 stamp)
+{
+	begin_record(record, AGX_CONTROL_LIMIT_REPLY);
+	record->limit_reply.engine = AGX_ENGINE_FRAGMENT;
+	record->limit_reply.record = fragment_lane;
+	record->limit_reply.stamp = stamp;
+}
+
 bool agx_event_confirms_pool(const union agx_fw_event *event, const union agx_fw_control *request)
 {
 	const union agx_fw_event_pool_registered *answer = &event->pool_registered;

@@ -86,7 +86,9 @@ static void encode_opening_pages(void *image, const struct agx_board *board)
 
 static void encode_compute_pool(void *image, const struct agx_board *board)
 {
-	agx_compute_pool_encode(image, AGX_DEVICE_POOL_ID, AGX_GPU_COMPUTE_PAGES, AGX_VA_COUNTERS);
+	const struct agx_pool_memory memory = agx_compute_pool_memory();
+
+	agx_pool_encode(image, AGX_DEVICE_POOL_ID, AGX_VA_COUNTERS, &memory);
 }
 
 static void encode_compute_pages(void *image, const struct agx_board *board)

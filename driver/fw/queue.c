@@ -123,6 +123,14 @@ void agx_wait_item_encode(union agx_fw_wait_item *item, const struct agx_wait *w
 	item->strength = strength;
 }
 
+void agx_barriers_encode(union agx_fw_wait_item *items, const struct agx_waits *waits,
+			 u32 own_stamp, u32 work_id)
+{
+	for (u32 i = 0; i < waits->count; i++)
+		agx_wait_item_encode(&items[i], &waits->on[i], own_stamp, work_id,
+				     AGX_WAIT_COMPLETE);
+}
+
 /* The rest stays the firmware's, even after the notifier's Works have finished. */
 void agx_notifier_encode(union agx_fw_notifier *notifier, u64 target, u32 tag, u32 context)
 {

@@ -18,8 +18,11 @@ enum agx_engine {
 };
 
 enum agx_item_type {
+	AGX_ITEM_TILER = 0,
+	AGX_ITEM_FRAGMENT = 1,
 	AGX_ITEM_COMPUTE = 3,
 	AGX_ITEM_WAIT = 4,
+	AGX_ITEM_HEAP_BIND = 6,
 };
 
 /* Priority classes; 0 is the highest. */
@@ -98,6 +101,7 @@ union agx_fw_lane {
 	AGX_AT(0x4100, union agx_fw_notifier_list notifier_list);
 	AGX_AT(0x4140, union agx_fw_sched_context sched_context);
 	AGX_AT(0x5040, u32 stamp);		/* firmware's */
+	AGX_AT(0x6080, u64 end_time);		/* firmware's, of the latest fragment Work */
 	AGX_AT(0x8000, u64 items[AGX_LANE_ITEMS]);
 };
 
@@ -166,6 +170,14 @@ struct agx_wait {
 	u32 event;
 };
 
+/* A command's barriers come to one render and one compute Work at most. */
+#define AGX_MAX_WAITS	2
+
+struct agx_waits {
+	u32 count;
+	struct agx_wait on[AGX_MAX_WAITS];
+};
+
 static inline unsigned int agx_channel_number(u32 class, enum agx_engine engine)
 {
 	return class * AGX_ENGINE_COUNT + engine;
@@ -207,6 +219,8 @@ void agx_startup_item_encode(union agx_fw_wait_item *item, u64 stamp_word);
 void agx_channel_slot_encode(union agx_fw_channel_slot *slot, const struct agx_announcement *news);
 void agx_wait_item_encode(union agx_fw_wait_item *item, const struct agx_wait *wait,
 			  u32 own_stamp, u32 work_id, enum agx_wait_strength strength);
+void agx_barriers_encode(union agx_fw_wait_item *items, const struct agx_waits *waits,
+			 u32 own_stamp, u32 work_id);
 void agx_notifier_encode(union agx_fw_notifier *notifier, u64 target, u32 tag, u32 context);
 
 #endif

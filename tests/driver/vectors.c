@@ -6,7 +6,7 @@
 #include "lib/tap.h"
 
 enum {
-    LARGEST_IMAGE = 64 << 20
+    LARGEST_IMAGE = 1 << 30
 };
 
 struct vector {
@@ -47,7 +47,12 @@ static bool read_bytes(GByteArray *bytes, const char *offset_text, const char *t
 
 static bool read_line(struct vector *vector, GString *inputs, char *line)
 {
-    char *colon = strchr(g_strstrip(line), ':');
+    static const char render_input[] = "# input ";
+    if (g_str_has_prefix(g_strstrip(line), render_input)) {
+        g_string_append_printf(inputs, "%s\n", line + strlen(render_input));
+        return true;
+    }
+    char *colon = strchr(line, ':');
     if (!colon) {
         return line[0] == '\0' || line[0] == '#';
     }
@@ -107,10 +112,6 @@ static const char *reason_to_skip(const struct vector *vector)
     if (describes(vector, "compute pool, first revision")) {
         return "the first revision, whose pool has no hardware slot";
     }
-    if (g_str_has_prefix(header(vector, "layout"), "control-grow-reply") ||
-        g_str_has_prefix(header(vector, "layout"), "control-limit-reply")) {
-        return "only renders need it";
-    }
     return NULL;
 }
 
@@ -135,6 +136,12 @@ static GByteArray *encode(const struct vector *vector, char **problem)
         g_autofree char *name = g_strndup(layout, strcspn(layout, " "));
         GByteArray *bytes = work_image_encode(name, vector->inputs);
         *problem = bytes ? NULL : g_strdup_printf("the driver has no encoder for %s", name);
+        return bytes;
+    }
+
+    if (*header(vector, "set")) {
+        GByteArray *bytes = render_image_encode(header(vector, "object"), vector->inputs);
+        *problem = bytes ? NULL : g_strdup("the driver has no encoder for it");
         return bytes;
     }
 
@@ -177,9 +184,10 @@ static char *first_difference(const struct vector *vector)
 static void check_file(struct tap *tap, const char *path)
 {
     g_autofree char *file = g_path_get_basename(path);
-    g_autofree char *name = g_strdup_printf("driver encodes %s", file);
     struct vector vector = {0};
     g_autofree char *problem = vector_read(&vector, path);
+    const char *set = header(&vector, "set");
+    g_autofree char *name = g_strdup_printf("driver encodes %s%s%s", set, *set ? "/" : "", file);
     const char *skip = problem ? NULL : reason_to_skip(&vector);
     if (!problem && !skip) {
         problem = first_difference(&vector);
@@ -197,7 +205,7 @@ static void check_file(struct tap *tap, const char *path)
 
 int main(void)
 {
-    static const char *const patterns[] = {"m4/boot/*.txt", "m4/work/*.txt"};
+    static const char *const patterns[] = {"m4/boot/*.txt", "m4/work/*.txt", "m4/render/*/*.hex"};
     struct tap tap = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
         g_auto(GStrv) paths = tap_find_vectors(&tap, patterns[i]);

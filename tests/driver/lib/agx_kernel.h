@@ -31,6 +31,7 @@ typedef long long s64;
 #undef static_assert
 #define static_assert(condition) _Static_assert(condition, #condition)
 
+#define WRITE_ONCE(place, value) ((place) = (value))
 #define wmb() __atomic_thread_fence(__ATOMIC_RELEASE)
 #define __ffs __builtin_ctzl
 #define hweight32 __builtin_popcount

@@ -8,6 +8,9 @@
 
 GKeyFile *load_cases(void);
 
+/* The inputs of a render: a group of tests/data/driver-renders.ini. */
+GHashTable *load_render_inputs(const char *set);
+
 /* What the driver's encoders make of that case's inputs. */
 GByteArray *encode_case(GKeyFile *cases, const char *name);
 

@@ -7,6 +7,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "fw/command.h"
 #include "fw/images.h"
 
 /* The inputs in `text`, which are "NAME = VALUE" and end in a semicolon or newline. */
@@ -28,8 +29,25 @@ GByteArray *boot_image_encode(const struct agx_boot_image *image, const struct a
 GByteArray *boot_image_from_inputs(const struct agx_boot_image *image, GHashTable *inputs,
                                    bool first_revision, char **refusal);
 
-/* NULL if the driver has no encoder for `layout`. */
+/* An image is `size` bytes at `offset` of the `encoded_size` that `encode` is given. */
+struct layout {
+    const char *name;
+    void (*encode)(void *image, GHashTable *inputs);
+    size_t encoded_size;
+    size_t offset;
+    size_t size;
+};
+
+#define WHOLE(type) sizeof(type), 0, sizeof(type)
+#define PART(type, field) sizeof(type), offsetof(type, field), sizeof_field(type, field)
+
+/* These return NULL if there is no encoder of that name. `layouts` ends with a nameless one. */
+GByteArray *layout_encode(const struct layout *layouts, const char *name, GHashTable *inputs);
 GByteArray *work_image_encode(const char *layout, GHashTable *inputs);
+GByteArray *render_image_encode(const char *object, GHashTable *inputs);
+
+/* The inputs have the names of the UAPI's fields, with "_" for ".". */
+struct agx_render_command render_command_from_inputs(GHashTable *inputs);
 
 GByteArray *zeroed_bytes(size_t size);
 

@@ -28,3 +28,16 @@ GByteArray *zeroed_bytes(size_t size)
     memset(bytes->data, 0, size);
     return bytes;
 }
+
+GByteArray *layout_encode(const struct layout *layouts, const char *name, GHashTable *inputs)
+{
+    for (const struct layout *layout = layouts; layout->name; layout++) {
+        if (g_str_equal(layout->name, name)) {
+            GByteArray *bytes = zeroed_bytes(layout->encoded_size);
+            layout->encode(bytes->data, inputs);
+            g_byte_array_remove_range(bytes, 0, layout->offset);
+            return g_byte_array_set_size(bytes, layout->size);
+        }
+    }
+    return NULL;
+}

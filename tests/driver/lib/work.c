@@ -82,9 +82,27 @@ static void control_release_context(void *image, GHashTable *inputs)
     agx_control_release_context_encode(image, IN("sched_context"), &context);
 }
 
+static void control_grow_reply(void *image, GHashTable *inputs)
+{
+    union agx_fw_event_grow request = {.bytes = {0}};
+    request.context = IN("context");
+    request.heap_slot = IN("heap_slot");
+    request.number = IN("request_number");
+    request.subpipe = IN("subpipe");
+    request.halts = IN("halt_count");
+    agx_control_grow_reply_encode(image, &request, IN("granted"));
+}
+
+static void control_limit_reply(void *image, GHashTable *inputs)
+{
+    agx_control_limit_reply_encode(image, IN("record"), IN("stamp_value"));
+}
+
 static void compute_pool(void *image, GHashTable *inputs)
 {
-    agx_compute_pool_encode(image, IN("pool_id"), IN("directory"), IN("use_count"));
+    struct agx_pool_memory memory = agx_compute_pool_memory();
+    memory.page_list = IN("directory");
+    agx_pool_encode(image, IN("pool_id"), IN("use_count"), &memory);
 }
 
 static void compute_slot(void *image, GHashTable *inputs)
@@ -94,8 +112,7 @@ static void compute_slot(void *image, GHashTable *inputs)
                     .stream_end = IN("stream_end"),
                     .sampler_heap = IN("sampler_heap"),
                     .sampler_count = IN("sampler_count"),
-                    .timestamp_start = IN("ts_start"),
-                    .timestamp_end = IN("ts_end")},
+                    .times = {IN("ts_start"), IN("ts_end")}},
         .slot = IN("slot"),
         .record = IN("record"),
         .lane_stamp = IN("lane_stamp"),
@@ -107,25 +124,16 @@ static void compute_slot(void *image, GHashTable *inputs)
         .ordinal = IN("ordinal"),
         .context = IN("context"),
         .event = IN("event"),
-        .wait_count = MIN(IN("waits"), AGX_COMPUTE_MAX_WAITS),
-        .waits = {{IN("wait0_stamp"), IN("wait0_value"), IN("wait0_event")},
-                  {IN("wait1_stamp"), IN("wait1_value"), IN("wait1_event")}},
+        .waits = {.count = MIN(IN("waits"), AGX_MAX_WAITS),
+                  .on = {{IN("wait0_stamp"), IN("wait0_value"), IN("wait0_event")},
+                         {IN("wait1_stamp"), IN("wait1_value"), IN("wait1_event")}}},
     };
     agx_compute_encode(image, &params);
 }
 
-#define WHOLE(type) sizeof(type), 0, sizeof(type)
-#define SLOT_PART(field)                                                           \
-    sizeof(union agx_fw_compute_slot), offsetof(union agx_fw_compute_slot, field), \
-        sizeof_field(union agx_fw_compute_slot, field)
+#define SLOT_PART(field) PART(union agx_fw_compute_slot, field)
 
-static const struct layout {
-    const char *name;
-    void (*encode)(void *image, GHashTable *inputs);
-    size_t encoded_size;
-    size_t offset;
-    size_t size;
-} layouts[] = {
+static const struct layout layouts[] = {
     {"channel-slot", channel_slot, WHOLE(union agx_fw_channel_slot)},
     {"queue-record", queue_record, WHOLE(union agx_fw_queue_record)},
     {"index-block", index_block, WHOLE(union agx_fw_indices)},
@@ -137,23 +145,18 @@ static const struct layout {
     {"control-start", control_start, WHOLE(union agx_fw_control)},
     {"control-register-pool", control_register_pool, WHOLE(union agx_fw_control)},
     {"control-release-context", control_release_context, WHOLE(union agx_fw_control)},
+    {"control-grow-reply", control_grow_reply, WHOLE(union agx_fw_control)},
+    {"control-limit-reply", control_limit_reply, WHOLE(union agx_fw_control)},
     {"compute-pool", compute_pool, WHOLE(union agx_fw_pool)},
     {"compute-slot", compute_slot, WHOLE(union agx_fw_compute_slot)},
     {"compute-work", compute_slot, SLOT_PART(work)},
     {"compute-registers", compute_slot, SLOT_PART(work.registers)},
     {"compute-microsequence", compute_slot, SLOT_PART(microseq)},
     {"compute-entry", compute_slot, SLOT_PART(entry)},
+    {0},
 };
 
 GByteArray *work_image_encode(const char *layout, GHashTable *inputs)
 {
-    for (const struct layout *found = layouts; found < layouts + G_N_ELEMENTS(layouts); found++) {
-        if (strcmp(found->name, layout) == 0) {
-            GByteArray *bytes = zeroed_bytes(found->encoded_size);
-            found->encode(bytes->data, inputs);
-            g_byte_array_remove_range(bytes, 0, found->offset);
-            return g_byte_array_set_size(bytes, found->size);
-        }
-    }
-    return NULL;
+    return layout_encode(layouts, layout, inputs);
 }

@@ -38,7 +38,7 @@ static void expect_filled(const uint8_t *bytes, size_t start, size_t end, uint8_
 
 START_TEST(reuse_spares_the_firmwares_part_of_the_notifier)
 {
-    const struct agx_compute_params params = {.slot = AGX_WORK_BASE, .serial = 7, .wait_count = 1};
+    const struct agx_compute_params params = {.slot = AGX_WORK_BASE, .serial = 7, .waits.count = 1};
     g_autofree union agx_fw_compute_slot *fresh = g_new0(union agx_fw_compute_slot, 1);
     g_autofree union agx_fw_compute_slot *used = g_new(union agx_fw_compute_slot, 1);
     memset(used, 0xa5, sizeof(*used));
