@@ -4,13 +4,14 @@
 #define FWSIM_ABI_CHIP_H
 
 #include "abi/abi.h"
+#include "abi/pass.h"
 #include "fwsim.h"
 
 enum engine {
-    ENGINE_TILER,
-    ENGINE_FRAGMENT,
-    ENGINE_COMPUTE,
-    ENGINE_COUNT,
+    ENGINE_TILER = FWSIM_ENGINE_TILER,
+    ENGINE_FRAGMENT = FWSIM_ENGINE_FRAGMENT,
+    ENGINE_COMPUTE = FWSIM_ENGINE_COMPUTE,
+    ENGINE_COUNT = FWSIM_ENGINE_COUNT,
 };
 
 enum identity_register {
@@ -50,6 +51,7 @@ enum action {
     ACTION_NONE,
 
     ACTION_WAIT_FOR_STAMP, /* items */
+    ACTION_BIND_HEAP,
     ACTION_RUN_WORK,
 
     ACTION_START_ENGINE, /* microsequence operations */
@@ -63,6 +65,8 @@ enum action {
     ACTION_REGISTER_POOL,
     ACTION_RELEASE_CONTEXT,
     ACTION_READ_SETTINGS,
+    ACTION_ANSWER_GROWTH,
+    ACTION_ANSWER_LIMIT,
 };
 
 /* What the first word of an item, an operation or a control record stands for. */
@@ -76,6 +80,16 @@ struct opcode {
 struct opcode_table {
     const struct opcode *rows;
     size_t count;
+};
+
+/* A value in a Work's register list: some of a register's bits, times `scale`, plus `bias`. */
+struct register_field {
+    enum engine list;
+    uint32_t number;
+    uint64_t mask;
+    uint64_t scale; /* 0 stands for 1 */
+    uint64_t bias;
+    bool is_logarithm;
 };
 
 struct chip {
@@ -94,9 +108,15 @@ struct chip {
     struct opcode_table control_records;
     uint64_t interface_version;
     uint64_t timestamp_window_size;
-    uint32_t compute_stream_register;
+    uint64_t window_base; /* of the 32-bit offsets that the tiler takes */
+    uint64_t shader_base;
+    struct register_field compute_stream;
+    struct register_field render_stream;
+    struct register_field pass[PASS_INPUT_COUNT]; /* a mask of 0: it is in the Work instead */
     uint32_t fault_event;
     uint32_t completion_event;
+    uint32_t grow_event;
+    uint32_t limit_event;
     uint32_t pool_event;
 };
 

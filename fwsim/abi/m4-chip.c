@@ -4,12 +4,18 @@
 
 #include <glib.h>
 
+#include "util/bytes.h"
+
+#define WINDOW_BASE BIT(36)
+#define WHOLE BITS(63, 0)
+#define LOW_WORD BITS(31, 0)
+
 static const struct opcode items[] = {
     {0, ABI_TILER_WORK, ACTION_RUN_WORK, ENGINE_TILER},
     {1, ABI_FRAGMENT_WORK, ACTION_RUN_WORK, ENGINE_FRAGMENT},
     {3, ABI_COMPUTE_WORK, ACTION_RUN_WORK, ENGINE_COMPUTE},
     {4, ABI_WAIT_ITEM, .action = ACTION_WAIT_FOR_STAMP},
-    {6, ABI_HEAP_ITEM, .action = ACTION_NONE},
+    {6, ABI_HEAP_ITEM, .action = ACTION_BIND_HEAP},
 };
 
 static const struct opcode operations[] = {
@@ -26,8 +32,8 @@ static const struct opcode operations[] = {
 };
 
 static const struct opcode control_records[] = {
-    {0x08, ABI_CONTROL_RECORD, .action = ACTION_NONE}, /* grow reply; the model never asks */
-    {0x09, ABI_CONTROL_RECORD, .action = ACTION_NONE}, /* limit reply; likewise */
+    {0x08, ABI_GROW_REPLY, .action = ACTION_ANSWER_GROWTH},
+    {0x09, ABI_LIMIT_REPLY, .action = ACTION_ANSWER_LIMIT},
     {0x0a, ABI_CONTROL_RECORD, .action = ACTION_NONE}, /* start, as the second driver says it */
     {0x14, ABI_RELEASE_CONTEXT, .action = ACTION_RELEASE_CONTEXT},
     {0x16, ABI_CONTROL_RECORD, .action = ACTION_OPEN},
@@ -81,8 +87,36 @@ const struct chip m4_chip = {
     .control_records = {control_records, G_N_ELEMENTS(control_records)},
     .interface_version = 0x0c89c357839204b8,
     .timestamp_window_size = 64 << 20,
-    .compute_stream_register = 0x1a420,
+    .window_base = WINDOW_BASE,
+    .shader_base = BIT(40),
+    .compute_stream = {ENGINE_COMPUTE, 0x1a420, .mask = WHOLE},
+    .render_stream = {ENGINE_TILER, 0x1c880, LOW_WORD, .bias = WINDOW_BASE},
+    .pass[PASS_WIDTH] = {ENGINE_FRAGMENT, 0x15211, .mask = LOW_WORD},
+    .pass[PASS_HEIGHT] = {ENGINE_FRAGMENT, 0x15211, .mask = BITS(63, 32)},
+    .pass[PASS_LAYERS] = {ENGINE_TILER, 0x10169, BITS(10, 0), .bias = 1},
+    .pass[PASS_SAMPLES] = {ENGINE_FRAGMENT, 0x10009, BITS(1, 0), .is_logarithm = true},
+    .pass[PASS_TILE_WIDTH] = {ENGINE_FRAGMENT, 0x10009, BITS(13, 12), .scale = 16},
+    .pass[PASS_TILE_HEIGHT] = {ENGINE_FRAGMENT, 0x10009, BITS(15, 14), .scale = 16},
+    .pass[PASS_PPP_CONTROL] = {ENGINE_TILER, 0x10121, .mask = LOW_WORD},
+    .pass[PASS_SAMPLE_POSITIONS] = {ENGINE_FRAGMENT, 0x10019, .mask = LOW_WORD},
+    .pass[PASS_PROCESS_EMPTY_TILES] = {ENGINE_FRAGMENT, 0x10039, .mask = BIT(16)},
+    .pass[PASS_INTEGER_DEPTH_BIAS] = {ENGINE_FRAGMENT, 0x15021, .mask = BIT(18)},
+    .pass[PASS_SCISSOR_ARRAY] = {ENGINE_FRAGMENT, 0x15109, .mask = WHOLE},
+    .pass[PASS_DEPTH_BIAS_ARRAY] = {ENGINE_FRAGMENT, 0x15101, .mask = WHOLE},
+    .pass[PASS_OCCLUSION_RESULTS] = {ENGINE_FRAGMENT, 0x15311, .mask = WHOLE},
+    .pass[PASS_BACKGROUND] = {ENGINE_FRAGMENT, 0x15371, .mask = LOW_WORD},
+    .pass[PASS_END_OF_TILE] = {ENGINE_FRAGMENT, 0x15381, .mask = LOW_WORD},
+    .pass[PASS_DEPTH_BASE] = {ENGINE_FRAGMENT, 0x15329, .mask = WHOLE},
+    .pass[PASS_DEPTH_STRIDE] = {ENGINE_FRAGMENT, 0x15401, .mask = LOW_WORD},
+    .pass[PASS_DEPTH_CLEAR] = {ENGINE_FRAGMENT, 0x15301, .mask = LOW_WORD},
+    .pass[PASS_STENCIL_BASE] = {ENGINE_FRAGMENT, 0x15339, .mask = WHOLE},
+    .pass[PASS_STENCIL_STRIDE] = {ENGINE_FRAGMENT, 0x15409, .mask = LOW_WORD},
+    .pass[PASS_STENCIL_CLEAR] = {ENGINE_FRAGMENT, 0x15309, .mask = LOW_WORD},
+    .pass[PASS_ZLS_CONTROL] = {ENGINE_FRAGMENT, 0x15319, .mask = WHOLE},
+    .pass[PASS_ZLS_PIXELS] = {ENGINE_FRAGMENT, 0x15321, .mask = LOW_WORD},
     .fault_event = 0,
     .completion_event = 1,
+    .grow_event = 6,
+    .limit_event = 7,
     .pool_event = 13,
 };

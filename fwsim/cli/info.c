@@ -12,6 +12,8 @@ struct totals {
     uint64_t duration_ns;
     uint64_t events;
     uint64_t by_kind[EVENT_JOB_END + 1];
+    uint64_t heap_steps[HEAP_LIMIT + 1];
+    uint64_t renders;
     uint64_t jobs_by_source[JOB_REPLAYED + 1]; /* of those that finished */
     uint64_t doorbells;
     uint64_t wakeups;
@@ -39,6 +41,10 @@ static bool count_event(void *context, const struct event *event,
         totals->doorbells += event->message.endpoint == ENDPOINT_DOORBELL;
     } else if (event->kind == EVENT_MESSAGE_TO_HOST) {
         totals->wakeups += event->message.endpoint == ENDPOINT_FIRMWARE;
+    } else if (event->kind == EVENT_JOB_BEGIN) {
+        totals->renders += event->begin.command.engine != ENGINE_COMPUTE;
+    } else if (event->kind == EVENT_HEAP && event->heap.step <= HEAP_LIMIT) {
+        totals->heap_steps[event->heap.step]++;
     } else if (event->kind == EVENT_REPORT) {
         totals->findings += event->report.severity >= FWSIM_FINDING;
     } else if (event->kind == EVENT_BOOT_STEP) {
@@ -92,6 +98,11 @@ static void print_json(const struct trace_reader *trace, const struct totals *to
     cli_json_number(json, "unfinished", unfinished_jobs(totals));
     json_builder_end_object(json);
 
+    cli_json_number(json, "renders", totals->renders);
+    cli_json_number(json, "heap_growths", totals->heap_steps[HEAP_GROWN]);
+    cli_json_number(json, "heap_refusals", totals->heap_steps[HEAP_REFUSED]);
+    cli_json_number(json, "partial_renders", totals->heap_steps[HEAP_PARTIAL_RENDER]);
+    cli_json_number(json, "memory_limits", totals->heap_steps[HEAP_LIMIT]);
     cli_json_number(json, "events", totals->events);
     cli_json_number(json, "register_reads", count[EVENT_REGISTER_READ]);
     cli_json_number(json, "register_writes", count[EVENT_REGISTER_WRITE]);
@@ -132,6 +143,10 @@ static void print_text(const struct trace_reader *trace, const struct totals *to
            count[EVENT_JOB_BEGIN], totals->jobs_by_source[JOB_REPLAYED],
            totals->jobs_by_source[JOB_EXECUTED], totals->jobs_by_source[JOB_RETIRED],
            unfinished_jobs(totals));
+    printf("renders     %" PRIu64 ": %" PRIu64 " heap growths, %" PRIu64 " refusals, %" PRIu64
+           " partial renders, %" PRIu64 " at the memory limit\n",
+           totals->renders, totals->heap_steps[HEAP_GROWN], totals->heap_steps[HEAP_REFUSED],
+           totals->heap_steps[HEAP_PARTIAL_RENDER], totals->heap_steps[HEAP_LIMIT]);
     printf("host        %" PRIu64 " register reads, %" PRIu64 " writes, %" PRIu64
            " doorbells, %" PRIu64 " TLB invalidations, %" PRIu64 " cache cleans\n",
            count[EVENT_REGISTER_READ], count[EVENT_REGISTER_WRITE], totals->doorbells,

@@ -24,6 +24,8 @@ size_t event_word_count(uint64_t kind)
         [EVENT_JOB_OUTPUT] = WORDS(output),
         [EVENT_JOB_DROPPED] = WORDS(dropped),
         [EVENT_JOB_END] = WORDS(end),
+        [EVENT_JOB_IMAGE] = WORDS(image),
+        [EVENT_HEAP] = WORDS(heap),
         [EVENT_ORIGIN] = WORDS(origin),
         [EVENT_REGION] = WORDS(region),
         [EVENT_CHUNK] = WORDS(chunk),

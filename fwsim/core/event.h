@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "abi/pass.h"
+
 enum event_kind {
     EVENT_REGISTER_READ = 1,
     EVENT_REGISTER_WRITE = 2,
@@ -26,11 +28,13 @@ enum event_kind {
     EVENT_FIRMWARE_WRITE = 19,    /* data: the bytes */
     EVENT_UNEXPLAINED_WRITE = 20, /* data: object name, NUL, target name, NUL, the bytes */
 
-    EVENT_JOB_BEGIN = 32,
+    EVENT_JOB_BEGIN = 32, /* data: a render's pass inputs, 8 bytes each */
     EVENT_JOB_INPUT = 33,
     EVENT_JOB_OUTPUT = 34, /* data: the bytes, unless `content` names them */
     EVENT_JOB_DROPPED = 35,
     EVENT_JOB_END = 36,
+    EVENT_JOB_IMAGE = 37, /* data: the descriptor of an image that it stored */
+    EVENT_HEAP = 38,
 
     /* Only in a file's header and index. */
     EVENT_ORIGIN = 64, /* data: the firmware build */
@@ -59,13 +63,32 @@ enum job_outcome {
     JOB_FAULTED = 2,
 };
 
+enum heap_step {
+    HEAP_GROWN = 0,
+    HEAP_REFUSED = 1,
+    HEAP_PARTIAL_RENDER = 2,
+    HEAP_LIMIT = 3,
+};
+
 /* What a job is, apart from memory. Nothing in it is the kernel driver's choice. */
-struct job_parameters {
-    uint64_t engine;
+struct job_command {
+    uint64_t engine; /* the first that it runs on */
     uint64_t stream;
     uint64_t stream_last_word;
     uint64_t sampler_heap;
     uint64_t sampler_count;
+};
+
+struct job_parameters {
+    struct job_command command;
+    uint64_t pass[PASS_INPUT_COUNT];
+};
+
+/* What a render's geometry asked of the tiler. */
+struct tiler_use {
+    uint64_t duration_ns; /* 0 if it never finished */
+    uint64_t heap_bytes;  /* UINT64_MAX if it was cut short at the memory limit */
+    uint64_t memoryless;  /* not 0: it cannot be split into partial renders */
 };
 
 enum {
@@ -107,7 +130,7 @@ struct event {
         } unexplained;
         struct {
             uint64_t job, context, work;
-            struct job_parameters parameters;
+            struct job_command command;
         } begin;
         struct {
             uint64_t job, address, physical, size, hash;
@@ -120,7 +143,14 @@ struct event {
         } dropped;
         struct {
             uint64_t job, source, outcome, duration_ns;
+            struct tiler_use tiler;
         } end;
+        struct {
+            uint64_t job;
+        } image;
+        struct {
+            uint64_t job, step, blocks;
+        } heap;
         struct {
             uint64_t provenance, chip, sees, seed, core_mask, chip_revision;
         } origin;

@@ -75,7 +75,7 @@ static void complete(struct firmware *fw, const struct item *work)
         fw_set(fw, work->notifier, F_LINKED, 0);
         events_post_completion(fw);
     }
-    if (fw_is_running(fw)) {
+    if (fw_is_running(fw) && work->opcode->engine != ENGINE_TILER) {
         count_job(&fw->core->stats, work->source);
     }
 }

@@ -14,11 +14,20 @@ static void report_opened(struct firmware *fw)
 
 static void register_pool(struct firmware *fw, struct abi_object request)
 {
+    struct field_value echo[] = {{.id = F_CONTEXT},
+                                 {.id = F_POOL},
+                                 {.id = F_BLOCK_TABLE},
+                                 {.id = F_BLOCK_TABLE_COPY},
+                                 {.id = F_BLOCK_TABLE_LENGTH}};
     const struct abi_object pool = fw_follow(fw, request, F_POOL);
+
     fw_follow(fw, pool, F_USE_COUNT);
     fw_set(fw, pool, F_BLOCK_TABLE_LENGTH, fw_get(fw, request, F_BLOCK_TABLE_LENGTH));
     fw->boot_objects.addresses[ABI_POOL] = pool.address;
-    events_post_pool(fw, request);
+    for (size_t i = 0; i < G_N_ELEMENTS(echo); i++) {
+        echo[i].value = fw_get(fw, request, echo[i].id);
+    }
+    events_post(fw, ABI_POOL_EVENT, fw->chip->pool_event, echo, G_N_ELEMENTS(echo));
 }
 
 static void release_context(struct firmware *fw, struct abi_object request)
@@ -66,6 +75,10 @@ static void take_record(struct firmware *fw, G_GNUC_UNUSED const struct channel 
         release_context(fw, record);
     } else if (opcode->action == ACTION_READ_SETTINGS) {
         boot_read_settings(fw);
+    } else if (opcode->action == ACTION_ANSWER_GROWTH) {
+        heap_take_growth_reply(fw, record);
+    } else if (opcode->action == ACTION_ANSWER_LIMIT) {
+        heap_take_limit_reply(fw, record);
     }
 }
 

@@ -5,10 +5,6 @@
 /* The unit of internal timestamps is unknown on the M4; this is the A18 Pro's 24 MHz. */
 #define TICKS_PER_MICROSECOND 24
 
-/* Bit 0 of a register's number is a flag. */
-#define REGISTER_ADDRESS BITS(31, 1)
-#define REGISTER_LIST_CONTEXT 0
-
 /* Ten times the reference's longest. */
 #define SEQUENCE_LIMIT 0x2000
 
@@ -17,118 +13,96 @@ static uint64_t engine_bit(const struct engine_state *engine)
     return BIT(engine - engine->fw->engines);
 }
 
-static void halt_on_fault(struct engine_state *engine, uint64_t context, uint64_t address)
+void engine_halt_on_fault(struct firmware *fw, uint64_t context, uint64_t address)
 {
-    struct firmware *fw = engine->fw;
     fw->halted = true;
     soc_latch_fault(fw->soc, context, address);
-    events_post_fault(fw);
+    events_post(fw, ABI_EVENT, fw->chip->fault_event, NULL, 0);
 }
 
-/* The engine fetches its register list itself, through context 0. */
-static bool fetch_register_field(struct engine_state *engine, uint64_t entry,
-                                 enum abi_field_id field, uint64_t *value)
+static bool start_job(struct firmware *fw, struct item *work)
 {
-    struct core *core = engine->fw->core;
-    const struct abi_field *layout = abi_field(core->chip->structs, ABI_REGISTER_ENTRY, field);
-    const uint64_t address = entry + layout->offset;
-
-    *value = 0;
-    const enum mmu_result result =
-        mmu_gpu_read(core, REGISTER_LIST_CONTEXT, address, value, layout->size);
-    if (result != MMU_OK) {
-        core_report(core, FWSIM_FINDING, "gpu-fault",
-                    "job %" PRIu64 " faults: its register list at 0x%" PRIx64 " is %s in context 0",
-                    engine->work->number, address, mmu_result_text(result));
-        halt_on_fault(engine, REGISTER_LIST_CONTEXT, address);
-    }
-    return result == MMU_OK;
-}
-
-/* A register that the list leaves out is 0. If it comes twice, the later entry holds. */
-static bool read_register(struct engine_state *engine, uint32_t wanted, uint64_t *value)
-{
-    struct firmware *fw = engine->fw;
-    const uint64_t list = fw_get(fw, engine->work->object, F_REGISTERS);
-    const uint64_t count = fw_get(fw, engine->work->object, F_REGISTER_COUNT);
-
-    *value = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        const uint64_t entry = list + i * fw->chip->structs[ABI_REGISTER_ENTRY].size;
-        uint64_t number;
-        if (!fetch_register_field(engine, entry, F_REGISTER_NUMBER, &number) ||
-            ((number & REGISTER_ADDRESS) == wanted &&
-             !fetch_register_field(engine, entry, F_VALUE, value))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool read_compute_parameters(struct engine_state *engine, struct job_parameters *parameters)
-{
-    struct firmware *fw = engine->fw;
-    const struct abi_object work = engine->work->object;
-
-    fw_follow(fw, fw_follow(fw, work, F_POOL), F_USE_COUNT);
-    parameters->stream_last_word = fw_get(fw, work, F_STREAM_LAST_WORD);
-    parameters->sampler_count = fw_get(fw, work, F_SAMPLER_COUNT);
-    parameters->sampler_heap = parameters->sampler_count ? fw_get(fw, work, F_SAMPLER_HEAP) : 0;
-    return read_register(engine, fw->chip->compute_stream_register, &parameters->stream);
-}
-
-static bool start_job(struct engine_state *engine, const struct opcode *opcode)
-{
-    struct firmware *fw = engine->fw;
-    const struct item *work = engine->work;
     struct live_job live = {
         .number = work->number,
         .context = fw_get(fw, work->object, F_CONTEXT),
         .work = work->object.address,
-        .parameters.engine = opcode->engine,
         .hard_faults = fw->hard_faults,
     };
-
-    if (opcode->engine != work->opcode->engine || engine->job) {
-        fw_crash(fw, "job %" PRIu64 " starts the %s engine, which is not its own or is busy",
-                 work->number, engine_name(opcode->engine));
+    if (!parameters_read(fw, work, &live.parameters)) {
         return false;
     }
-    if ((opcode->engine == ENGINE_COMPUTE && !read_compute_parameters(engine, &live.parameters)) ||
-        !fw_is_running(fw)) {
+    work->job = job_start(fw->jobs, &live);
+    if (work->fragment && !heap_attach(fw)) {
         return false;
     }
-    engine->job = job_start(fw->jobs, &live);
-    fw->soc->busy_engines |= engine_bit(engine);
-    unexplained_apply(fw, job_unexplained_writes(engine->job), ANCHOR_JOB_START, work);
+    unexplained_apply(fw, job_unexplained_writes(work->job), ANCHOR_JOB_START, work);
     return true;
 }
 
-/* True once the engine is idle. */
-static bool await_job(struct engine_state *engine)
+static bool start_engine(struct engine_state *engine, const struct opcode *opcode)
 {
     struct firmware *fw = engine->fw;
-    uint64_t delay_ns;
+    struct item *work = engine->work;
 
-    if (!engine->job) {
-        return true;
-    }
-    const enum job_state state = job_advance(engine->job, &delay_ns);
-    if (state == JOB_STATE_BUSY) {
-        fw_arm(fw, &engine->timer, delay_ns);
+    if (opcode->engine != work->opcode->engine || engine->started) {
+        fw_crash(fw, "job %" PRIu64 " starts the %s engine, which is not its own or has run",
+                 work->number, engine_name(opcode->engine));
         return false;
     }
-    unexplained_apply(fw, job_unexplained_writes(engine->job), ANCHOR_JOB_END, engine->work);
-    job_announce_end(engine->job);
-    engine->work->source = job_source(engine->job);
-    g_clear_pointer(&engine->job, job_free);
+    engine->started = true;
+    fw->soc->busy_engines |= engine_bit(engine);
+    fw_follow(fw, fw_follow(fw, work->object, F_POOL), F_USE_COUNT);
+    if (opcode->engine != ENGINE_FRAGMENT) {
+        return start_job(fw, work);
+    }
+    if (!work->job) {
+        core_report(fw->core, FWSIM_FINDING, "fragment-before-tiler",
+                    "the fragment Work of job %" PRIu64
+                    " starts, but no tiler Work has finished its scene",
+                    work->number);
+    }
+    return true;
+}
+
+static void end_job(struct firmware *fw, struct item *work, enum job_state state)
+{
+    unexplained_apply(fw, job_unexplained_writes(work->job), ANCHOR_JOB_END, work);
+    job_announce_end(work->job);
+    work->source = job_source(work->job);
+    g_clear_pointer(&work->job, job_free);
 
     if (state == JOB_STATE_FAULTED) {
-        halt_on_fault(engine, fw_get(fw, engine->work->object, F_CONTEXT), 0);
-    } else if (state == JOB_STATE_DONE) {
-        fw->soc->busy_engines &= ~engine_bit(engine);
+        engine_halt_on_fault(fw, fw_get(fw, work->object, F_CONTEXT), 0);
+    } else if (state == JOB_STATE_DONE && work->heap) {
+        work->heap->in_use = false;
     }
-    return state == JOB_STATE_DONE;
+}
+
+/* True once the engine is idle. */
+static bool await_engine(struct engine_state *engine)
+{
+    struct firmware *fw = engine->fw;
+    struct item *work = engine->work;
+    uint64_t delay_ns = 0;
+    const enum job_state state = work->job ? job_advance(work->job, &delay_ns) : JOB_STATE_DONE;
+
+    if (state == JOB_STATE_BUSY || state == JOB_STATE_HEAP_FULL) {
+        if (state == JOB_STATE_BUSY || heap_make_room(fw)) {
+            fw_arm(fw, &engine->timer, delay_ns);
+        }
+        return false;
+    }
+    if (state == JOB_STATE_TILED) {
+        work->fragment->job = g_steal_pointer(&work->job);
+        work->fragment->heap = work->heap;
+    } else if (work->job) {
+        end_job(fw, work, state);
+    }
+    if (state != JOB_STATE_DONE && state != JOB_STATE_TILED) {
+        return false;
+    }
+    fw->soc->busy_engines &= ~engine_bit(engine);
+    return true;
 }
 
 static void note_time(struct engine_state *engine, struct abi_object operation, uint64_t *time_ns)
@@ -158,12 +132,17 @@ static void end_work(struct engine_state *engine)
 {
     struct firmware *fw = engine->fw;
 
-    if (engine->job) {
-        fw_crash(fw, "the microsequence of job %" PRIu64 " ends without waiting for its engine",
+    if (engine->work->job || !engine->started) {
+        fw_crash(fw, "the microsequence of job %" PRIu64 " ends before its engine has run",
                  engine->work->number);
         return;
     }
     struct item *work = g_steal_pointer(&engine->work);
+    fw->core->stats.engine_works[work->opcode->engine]++;
+    fw->core->stats.engine_busy_ns[work->opcode->engine] += fw->core->now_ns - engine->begin_ns;
+    if (work->fragment) {
+        work->fragment->claimed = false;
+    }
     work->lane->running = false;
     lane_update(fw, work->lane);
     completion_queue(fw, work);
@@ -177,12 +156,12 @@ static bool run_operation(struct engine_state *engine, const struct opcode *opco
 
     switch (opcode->action) {
     case ACTION_START_ENGINE:
-        return start_job(engine, opcode);
+        return start_engine(engine, opcode);
     case ACTION_NOTE_START_TIME:
         note_time(engine, operation, &engine->work->start_ns);
         return true;
     case ACTION_WAIT_FOR_ENGINE:
-        return await_job(engine);
+        return !engine->started || await_engine(engine);
     case ACTION_NOTE_END_TIME:
         note_time(engine, operation, &engine->work->end_ns);
         return true;
@@ -228,6 +207,8 @@ void engine_begin(struct engine_state *engine, struct item *work)
     const uint64_t size = fw_get(fw, work->object, F_MICROSEQUENCE_SIZE);
 
     engine->work = work;
+    engine->started = false;
+    engine->begin_ns = fw->core->now_ns;
     engine->next_operation = fw_follow(fw, work->object, F_MICROSEQUENCE).address;
     engine->sequence_end = engine->next_operation + MIN(size, SEQUENCE_LIMIT);
     work->notifier = fw_follow(fw, work->object, F_NOTIFIER);

@@ -11,10 +11,7 @@ struct held_event {
     enum abi_type type;
     uint32_t code;
     size_t field_count;
-    struct {
-        enum abi_field_id id;
-        uint64_t value;
-    } fields[5];
+    struct field_value fields[5];
 };
 
 /* One wake-up stands for everything that happens before the host takes it. */
@@ -91,10 +88,17 @@ void events_flush(void *fw)
     }
 }
 
-static void post(struct firmware *fw, const struct held_event *event)
+void events_post(struct firmware *fw, enum abi_type type, uint32_t code,
+                 const struct field_value *fields, size_t count)
 {
+    struct held_event event = {type, code, .field_count = count};
+
+    g_assert(count <= G_N_ELEMENTS(event.fields));
+    for (size_t i = 0; i < count; i++) {
+        event.fields[i] = fields[i];
+    }
     if (fw->events.held.length < HELD_LIMIT) {
-        g_queue_push_tail(&fw->events.held, g_memdup2(event, sizeof(*event)));
+        g_queue_push_tail(&fw->events.held, g_memdup2(&event, sizeof(event)));
     }
     events_flush(fw);
 }
@@ -115,22 +119,4 @@ void events_post_completion(struct firmware *fw)
     write_held_events(fw);
     /* Even if the ring is full: the stamps have moved. */
     wake_host(fw);
-}
-
-void events_post_pool(struct firmware *fw, struct abi_object request)
-{
-    static const enum abi_field_id echoed[] = {F_CONTEXT, F_POOL, F_BLOCK_TABLE, F_BLOCK_TABLE_COPY,
-                                               F_BLOCK_TABLE_LENGTH};
-    struct held_event event = {ABI_POOL_EVENT, fw->chip->pool_event,
-                               .field_count = G_N_ELEMENTS(echoed)};
-    for (size_t i = 0; i < G_N_ELEMENTS(echoed); i++) {
-        event.fields[i].id = echoed[i];
-        event.fields[i].value = fw_get(fw, request, echoed[i]);
-    }
-    post(fw, &event);
-}
-
-void events_post_fault(struct firmware *fw)
-{
-    post(fw, &(struct held_event){ABI_EVENT, fw->chip->fault_event, .field_count = 0});
 }

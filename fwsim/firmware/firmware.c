@@ -152,9 +152,13 @@ struct firmware *firmware_new(struct core *core, struct soc *soc, struct job_run
                               const GArray *boot_writes)
 {
     static void (*const handlers[TIMER_COUNT])(void *fw) = {
-        [TIMER_START] = wake_from_start,          [TIMER_MESSAGES] = take_messages,
-        [TIMER_POWER_ON] = rtkit_report_power_on, [TIMER_INIT] = wake_from_init,
-        [TIMER_COMPLETION] = completion_run,      [TIMER_EVENTS] = events_flush,
+        [TIMER_START] = wake_from_start,
+        [TIMER_MESSAGES] = take_messages,
+        [TIMER_POWER_ON] = rtkit_report_power_on,
+        [TIMER_INIT] = wake_from_init,
+        [TIMER_COMPLETION] = completion_run,
+        [TIMER_EVENTS] = events_flush,
+        [TIMER_HELD_RENDER] = scheduler_report_held_renders,
     };
 
     struct firmware *fw = g_new0(struct firmware, 1);
@@ -181,10 +185,9 @@ void firmware_free(struct firmware *fw)
     }
     for (unsigned i = 0; i < ENGINE_COUNT; i++) {
         timer_remove(fw->core, &fw->engines[i].timer);
-        g_clear_pointer(&fw->engines[i].job, job_free);
-        g_free(fw->engines[i].work);
+        g_clear_pointer(&fw->engines[i].work, item_destroy);
     }
-    g_queue_clear_full(&fw->completing, g_free);
+    g_queue_clear_full(&fw->completing, item_destroy);
     g_queue_clear_full(&fw->events.held, g_free);
     lanes_clear(fw);
     g_free(fw);

@@ -11,10 +11,16 @@
 #define LANE_LIMIT 16384
 #define ITEM_LIMIT 65536
 
+void item_destroy(gpointer item)
+{
+    g_clear_pointer(&((struct item *)item)->job, job_free);
+    g_free(item);
+}
+
 static void free_lane(gpointer data)
 {
     struct lane *lane = data;
-    g_queue_clear_full(&lane->items, g_free);
+    g_queue_clear_full(&lane->items, item_destroy);
     g_free(lane);
 }
 
@@ -33,7 +39,7 @@ void lanes_clear(struct firmware *fw)
 void item_free(struct firmware *fw, struct item *item)
 {
     fw->item_count--;
-    g_free(item);
+    item_destroy(item);
 }
 
 void lane_update(struct firmware *fw, struct lane *lane)
@@ -142,7 +148,8 @@ static struct lane *find_lane(struct firmware *fw, struct abi_object slot)
 static void count_work(struct firmware *fw, struct lane *lane, struct item *work)
 {
     struct fwsim_stats *stats = &fw->core->stats;
-    stats->jobs_unfinished++;
+    /* A render counts once, by its fragment Work. */
+    stats->jobs_unfinished += work->opcode->engine != ENGINE_TILER;
     work->number =
         stats->jobs_replayed + stats->jobs_executed + stats->jobs_retired + stats->jobs_unfinished;
 
@@ -179,6 +186,9 @@ static void fetch_item(struct firmware *fw, struct lane *lane)
     g_queue_push_tail(&lane->items, item);
     if (opcode->action == ACTION_RUN_WORK) {
         count_work(fw, lane, item);
+    } else if (opcode->action == ACTION_BIND_HEAP) {
+        /* Not later, in its turn: another lane's render may need the heap first. */
+        heap_bind(fw, item->object);
     }
 }
 

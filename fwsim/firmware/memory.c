@@ -75,11 +75,10 @@ void fw_write_physical(struct firmware *fw, uint64_t address, const void *bytes,
     }
 }
 
-static char *field_name(const struct firmware *fw, struct abi_object object,
-                        const struct abi_field *field)
+char *fw_field_name(const struct firmware *fw, enum abi_type type, enum abi_field_id field)
 {
-    g_autofree char *name = g_ascii_strdown(field->name, -1);
-    return g_strdup_printf("%s.%s", fw->chip->structs[object.type].name, name);
+    g_autofree char *name = g_ascii_strdown(abi_field(fw->chip->structs, type, field)->name, -1);
+    return g_strdup_printf("%s.%s", fw->chip->structs[type].name, name);
 }
 
 static void abort_access(struct firmware *fw, const char *verb, const char *what, uint64_t address,
@@ -101,7 +100,7 @@ uint64_t fw_get(struct firmware *fw, struct abi_object object, enum abi_field_id
     }
     const enum mmu_result result = try_read(fw, &address, bytes, layout->size);
     if (result != MMU_OK) {
-        g_autofree char *name = field_name(fw, object, layout);
+        g_autofree char *name = fw_field_name(fw, object.type, field);
         abort_access(fw, "read", name, address, result);
         return 0;
     }
@@ -116,7 +115,7 @@ void fw_set(struct firmware *fw, struct abi_object object, enum abi_field_id fie
     g_assert(layout->owner != ABI_HOST);
     const enum mmu_result result = fw_try_write(fw, address, &value, layout->size);
     if (result != MMU_OK) {
-        g_autofree char *name = field_name(fw, object, layout);
+        g_autofree char *name = fw_field_name(fw, object.type, field);
         abort_access(fw, "write", name, address, result);
     }
 }
@@ -144,7 +143,7 @@ struct abi_object fw_follow(struct firmware *fw, struct abi_object object, enum 
     const enum mmu_result result =
         try_read(fw, &address, NULL, fw->chip->structs[target.type].size);
     if (result != MMU_OK) {
-        g_autofree char *name = field_name(fw, object, layout);
+        g_autofree char *name = fw_field_name(fw, object.type, field);
         abort_access(fw, "follow", name, address, result);
     }
     return target;

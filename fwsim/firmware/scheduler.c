@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Passes the waits that are satisfied, and gives each idle engine its next Work. */
+/*
+ * Passes the waits that are satisfied, and gives each idle engine its next Work.
+ *
+ * A render is matched and executed as one job, so its tiler Work starts only when its fragment
+ * Work could follow at once. Hardware may start it sooner.
+ */
 #include "firmware/state.h"
+
+/* No publication takes this long to be completed. */
+#define HELD_RENDER_PATIENCE_NS MILLISECONDS(1000)
 
 static bool wait_is_over(struct firmware *fw, struct abi_object wait)
 {
@@ -11,12 +19,22 @@ static bool wait_is_over(struct firmware *fw, struct abi_object wait)
            !(fw_get(fw, wait, F_STRENGTH) && completion_owes_timestamps(fw, stamp.address, value));
 }
 
-/* The Work that the lane could start now, or NULL. */
+static bool is_work(const struct item *item)
+{
+    return item->opcode->action == ACTION_RUN_WORK;
+}
+
+static bool holds_back(struct firmware *fw, const struct item *item)
+{
+    return item->opcode->action == ACTION_WAIT_FOR_STAMP && !wait_is_over(fw, item->object);
+}
+
+/* The Work that is next on the lane and has no wait before it, or NULL. */
 static struct item *next_work(struct firmware *fw, struct lane *lane)
 {
     struct item *item;
-    while ((item = g_queue_peek_head(&lane->items)) && item->opcode->action != ACTION_RUN_WORK) {
-        if (item->opcode->action == ACTION_WAIT_FOR_STAMP && !wait_is_over(fw, item->object)) {
+    while ((item = g_queue_peek_head(&lane->items)) && !is_work(item)) {
+        if (holds_back(fw, item)) {
             return NULL;
         }
         item_free(fw, g_queue_pop_head(&lane->items));
@@ -24,31 +42,125 @@ static struct item *next_work(struct firmware *fw, struct lane *lane)
     return item;
 }
 
-void schedule(struct firmware *fw)
+static bool is_fragment_of(struct firmware *fw, const struct item *item, uint64_t scene)
 {
-    /* By class, and within a class the lane that has waited longest. */
-    struct lane *chosen[ENGINE_COUNT] = {NULL};
+    return is_work(item) && item->opcode->engine == ENGINE_FRAGMENT && !item->job &&
+           fw_get(fw, item->object, F_SCENE) == scene;
+}
 
-    for (GList *link = fw->waiting.head; link;) {
-        struct lane *lane = link->data;
-        const struct item *work = next_work(fw, lane);
-        link = link->next;
-        if (!work) {
-            lane_update(fw, lane);
+static bool awaits_work(struct firmware *fw, const struct item *wait, const struct item *work)
+{
+    return fw_get(fw, wait->object, F_LANE_STAMP) == fw_get(fw, work->object, F_LANE_STAMP) &&
+           stamp_reached((uint32_t)fw_get(fw, work->object, F_STAMP_VALUE),
+                         (uint32_t)fw_get(fw, wait->object, F_STAMP_VALUE));
+}
+
+/* The Work of the same scene, if it is next on its lane and waits for nothing but `tiler`. */
+static struct item *ready_fragment(struct firmware *fw, const struct item *tiler)
+{
+    const uint64_t scene = fw_follow(fw, tiler->object, F_SCENE).address;
+
+    for (const GList *lane = fw->waiting.head; lane; lane = lane->next) {
+        const GList *first = ((const struct lane *)lane->data)->items.head;
+        const GList *work = first;
+        while (work && !is_work(work->data)) {
+            work = work->next;
+        }
+        if (!work || !is_fragment_of(fw, work->data, scene)) {
             continue;
         }
-        struct lane **best = &chosen[work->opcode->engine];
-        if (!*best || lane->priority_class < (*best)->priority_class) {
-            *best = lane;
+        while (first != work &&
+               (!holds_back(fw, first->data) || awaits_work(fw, first->data, tiler))) {
+            first = first->next;
+        }
+        if (first == work) {
+            return work->data;
+        }
+    }
+    return NULL;
+}
+
+static bool can_start(struct firmware *fw, struct item *work)
+{
+    if (work->opcode->engine != ENGINE_TILER) {
+        return !work->claimed;
+    }
+    work->heap = heap_find(fw, work->object);
+    work->fragment = work->heap && !work->heap->in_use ? ready_fragment(fw, work) : NULL;
+    if (!work->fragment) {
+        fw_arm(fw, &fw->timers[TIMER_HELD_RENDER], HELD_RENDER_PATIENCE_NS);
+    }
+    return work->fragment != NULL;
+}
+
+static void start(struct firmware *fw, struct lane *lane)
+{
+    struct item *work = g_queue_pop_head(&lane->items);
+    if (work->fragment) {
+        work->number = work->fragment->number;
+        work->fragment->claimed = true;
+        work->heap->in_use = true;
+    }
+    lane->running = true;
+    lane_update(fw, lane);
+    engine_begin(&fw->engines[work->opcode->engine], work);
+}
+
+/* By class, and within a class the lane that has waited longest. */
+static struct lane *choose_lane(struct firmware *fw, enum engine engine)
+{
+    struct lane *best = NULL;
+    for (const GList *link = fw->waiting.head; link; link = link->next) {
+        struct lane *lane = link->data;
+        struct item *work = g_queue_peek_head(&lane->items);
+        if ((!best || lane->priority_class < best->priority_class) && is_work(work) &&
+            work->opcode->engine == engine && can_start(fw, work)) {
+            best = lane;
+        }
+    }
+    return best;
+}
+
+void schedule(struct firmware *fw)
+{
+    for (const GList *link = fw->waiting.head; link;) {
+        struct lane *lane = link->data;
+        link = link->next;
+        if (!next_work(fw, lane)) {
+            lane_update(fw, lane);
         }
     }
 
-    for (unsigned i = 0; i < ENGINE_COUNT && fw_is_running(fw) && !fw->halted; i++) {
-        struct lane *lane = chosen[i];
-        if (lane && !fw->engines[i].work) {
-            lane->running = true;
-            lane_update(fw, lane);
-            engine_begin(&fw->engines[i], g_queue_pop_head(&lane->items));
+    /* The tiler last, so that a fragment Work with no barrier runs first and is found out. */
+    static const enum engine order[] = {ENGINE_COMPUTE, ENGINE_FRAGMENT, ENGINE_TILER};
+    for (size_t i = 0; i < G_N_ELEMENTS(order) && fw_is_running(fw) && !fw->halted; i++) {
+        struct lane *lane = fw->engines[order[i]].work ? NULL : choose_lane(fw, order[i]);
+        if (lane) {
+            start(fw, lane);
+        }
+    }
+}
+
+static bool any_engine_works(const struct firmware *fw)
+{
+    return fw->engines[ENGINE_TILER].work || fw->engines[ENGINE_FRAGMENT].work ||
+           fw->engines[ENGINE_COMPUTE].work || fw->completing.length > 0;
+}
+
+void scheduler_report_held_renders(void *opaque)
+{
+    struct firmware *fw = opaque;
+    if (any_engine_works(fw) || fw->halted) {
+        return;
+    }
+    for (const GList *link = fw->waiting.head; link; link = link->next) {
+        const struct item *work = g_queue_peek_head(&((struct lane *)link->data)->items);
+        if (is_work(work) && work->opcode->engine == ENGINE_TILER) {
+            core_report(fw->core, FWSIM_FINDING, "render-held",
+                        "the tiler Work at 0x%" PRIx64 " cannot start: %s", work->object.address,
+                        heap_find(fw, work->object)
+                            ? "no fragment Work of its scene is ready to follow it"
+                            : "no item has bound its heap to its heap slot");
         }
     }
 }

@@ -12,6 +12,7 @@
 #define CLASS_COUNT 4
 #define WORK_CHANNEL_COUNT (CLASS_COUNT * ENGINE_COUNT)
 #define EVENT_NUMBER_COUNT 128
+#define HEAP_SLOT_COUNT 64
 
 /* No latency of the real firmware is published; these are the simulator's choice. */
 #define START_LATENCY_NS MICROSECONDS(500)
@@ -33,6 +34,7 @@ enum firmware_timer {
     TIMER_INIT,
     TIMER_COMPLETION,
     TIMER_EVENTS,
+    TIMER_HELD_RENDER,
     TIMER_COUNT,
 };
 
@@ -74,13 +76,39 @@ struct lane {
     GList link;     /* in firmware.waiting while it has items and runs none */
 };
 
+/* A tiler heap. One render uses it at a time. */
+struct heap {
+    struct abi_object descriptor;
+    uint32_t blocks;
+    uint32_t checked_blocks; /* seen to be mapped */
+    uint32_t request_number;
+    bool in_use;
+    bool refused; /* to the render that is using it */
+};
+
+enum heap_question {
+    HEAP_ASKED_NOTHING,
+    HEAP_ASKED_TO_GROW,
+    HEAP_REPORTED_LIMIT,
+};
+
+/* A field of an event or of a reply. */
+struct field_value {
+    enum abi_field_id id;
+    uint64_t value;
+};
+
 /* An entry of a lane's ring, from its fetch until it is passed or, for a Work, complete. */
 struct item {
     struct abi_object object;
     const struct opcode *opcode;
     struct lane *lane;
     uint32_t next_position;
-    uint64_t number; /* of a Work's job */
+    uint64_t number;       /* of a Work's job; a tiler Work learns it from its fragment Work */
+    struct job *job;       /* from its start op; a fragment Work gets it from its tiler Work */
+    struct heap *heap;     /* held by a render's Work, in the same way */
+    struct item *fragment; /* a running tiler Work's */
+    bool claimed;          /* a fragment Work whose tiler Work is running */
 
     struct abi_object notifier;
     struct abi_object user_times; /* its address is 0 if there are none */
@@ -97,7 +125,8 @@ struct engine_state {
     struct item *work;
     uint64_t next_operation;
     uint64_t sequence_end;
-    struct job *job;
+    uint64_t begin_ns;
+    bool started;
     struct timer timer;
 };
 
@@ -132,7 +161,9 @@ struct firmware {
     unsigned item_count;
     unsigned contexts_bound;
     struct engine_state engines[ENGINE_COUNT];
-    GQueue completing; /* struct item */
+    struct heap heaps[HEAP_SLOT_COUNT];
+    enum heap_question heap_question; /* that the tiler is waiting on */
+    GQueue completing;                /* struct item */
     struct events events;
 };
 
@@ -160,6 +191,8 @@ struct abi_object fw_element(const struct firmware *fw, struct abi_object object
                              enum abi_field_id field, unsigned index);
 unsigned fw_element_count(const struct firmware *fw, struct abi_object object,
                           enum abi_field_id field);
+/* "structure.field", to be freed. */
+char *fw_field_name(const struct firmware *fw, enum abi_type type, enum abi_field_id field);
 /* These two never crash it. */
 enum mmu_result fw_try_write(struct firmware *fw, uint64_t address, const void *bytes, size_t size);
 void fw_write_physical(struct firmware *fw, uint64_t address, const void *bytes, size_t size);
@@ -200,13 +233,30 @@ void lanes_forget_context(struct firmware *fw, uint64_t sched_context);
 /* Puts the lane in firmware.waiting or takes it out, and frees it once it is forgotten and idle. */
 void lane_update(struct firmware *fw, struct lane *lane);
 void item_free(struct firmware *fw, struct item *item);
+void item_destroy(gpointer item);
 
 /* scheduler.c */
 void schedule(struct firmware *fw);
+void scheduler_report_held_renders(void *fw);
 
 /* engine.c */
 void engine_begin(struct engine_state *engine, struct item *work);
 void engine_continue(void *engine);
+void engine_halt_on_fault(struct firmware *fw, uint64_t context, uint64_t address);
+
+/* parameters.c. False if the GPU faulted or the firmware crashed. */
+bool parameters_read(struct firmware *fw, const struct item *work,
+                     struct job_parameters *parameters);
+
+/* heap.c. All but the first two are about the Work on the tiler. */
+void heap_bind(struct firmware *fw, struct abi_object item);
+/* NULL unless the heap that a tiler Work names has been bound. */
+struct heap *heap_find(struct firmware *fw, struct abi_object work);
+bool heap_attach(struct firmware *fw);
+/* True if tiling can go on at once, and false if it waits for the host or for good. */
+bool heap_make_room(struct firmware *fw);
+void heap_take_growth_reply(struct firmware *fw, struct abi_object reply);
+void heap_take_limit_reply(struct firmware *fw, struct abi_object reply);
 
 /* completion.c */
 void completion_queue(struct firmware *fw, struct item *work);
@@ -216,8 +266,8 @@ bool completion_owes_timestamps(const struct firmware *fw, uint64_t lane_stamp, 
 /* events.c */
 void events_note_finished(struct firmware *fw, uint32_t event_number);
 void events_post_completion(struct firmware *fw);
-void events_post_pool(struct firmware *fw, struct abi_object request);
-void events_post_fault(struct firmware *fw);
+void events_post(struct firmware *fw, enum abi_type type, uint32_t code,
+                 const struct field_value *fields, size_t count);
 void events_flush(void *fw);
 
 /* unexplained.c. `work` is NULL for a boot step. */

@@ -18,8 +18,11 @@ static void add_objects_of(struct firmware *fw, struct object_set *objects, cons
     add_object(objects, fw_follow(fw, record, F_NOTIFIER_LIST));
     add_object(objects, fw_follow(fw, record, F_QUEUE_AREA));
     add_object(objects, fw_follow(fw, record, F_SCHED_CONTEXT));
-    if (work->opcode->engine == ENGINE_COMPUTE) {
-        add_object(objects, fw_follow(fw, work->object, F_POOL));
+    add_object(objects, fw_follow(fw, work->object, F_POOL));
+    if (work->heap) {
+        add_object(objects, work->heap->descriptor);
+        add_object(objects, fw_follow(fw, work->heap->descriptor, F_HEAP_CONTROL));
+        add_object(objects, fw_follow(fw, work->object, F_SCENE));
     }
 }
 

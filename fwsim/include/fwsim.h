@@ -159,6 +159,7 @@ struct fwsim_stats {
     uint64_t wakeups;
     uint64_t tlb_invalidations;
     uint64_t cleaned_bytes;
+    uint64_t frames;       /* whether or not the host takes them */
     uint64_t heap_growths; /* requests for a larger tiler heap that the driver granted */
     uint64_t partial_renders;
     uint64_t memory_limits; /* renders that could not finish in the heap they were given */

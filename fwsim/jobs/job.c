@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "jobs/job.h"
+#include "jobs/job-state.h"
 
 #include <inttypes.h>
 
-#include "gpu/gpu.h"
+#include "gpu/image/descriptor.h"
+#include "gpu/render/render.h"
 #include "jobs/miss.h"
-#include "soc/mmu.h"
 
-/* The timing model. The first is the published figure for a small job on the A18 Pro. */
-#define JOB_BASE_NS MICROSECONDS(13)
-#define INSTRUCTIONS_PER_NS 16
+/* Published: a small compute job on the A18 Pro, and a one-draw render on the M4. */
+#define COMPUTE_BASE_NS MICROSECONDS(13)
+#define RENDER_BASE_NS MICROSECONDS(314)
+/* The tiler's share of that is the simulator's choice. */
+#define TILER_BASE_NS MICROSECONDS(100)
 
 struct job_runner {
     struct core *core;
@@ -17,17 +19,6 @@ struct job_runner {
     struct matcher *matcher;
     enum fwsim_on_miss on_miss;
     struct gpu *gpu; /* made when first needed, so a replay has none */
-};
-
-struct job {
-    struct core *core;
-    struct live_job live;
-    enum job_source source;
-    enum job_outcome outcome;
-    const struct recorded_job *recorded;
-    struct gpu_job *execution; /* until it has run to its end */
-    uint64_t start_ns;
-    uint64_t duration_ns; /* so far, while it executes */
 };
 
 struct job_runner *job_runner_new(struct core *core, const struct recording *recording,
@@ -46,152 +37,12 @@ void job_runner_free(struct job_runner *runner)
     g_free(runner);
 }
 
-static uint8_t *map_byte(const struct job *job, uint64_t address, enum mmu_access access,
-                         uint64_t *physical)
+static void execute(struct job_runner *runner, struct job *job)
 {
-    return mmu_gpu_byte(job->core, job->live.context, address, access, physical);
-}
-
-static uint8_t *map_page(void *job, uint64_t address, enum gpu_access access)
-{
-    uint64_t physical;
-    return map_byte(job, address, access == GPU_WRITE ? MMU_WRITE : MMU_READ, &physical);
-}
-
-static void announce_input(const struct job *job, uint64_t address, size_t size, uint64_t hash)
-{
-    uint64_t physical;
-    map_byte(job, address, MMU_READ, &physical);
-    core_emit(job->core, &(struct event){EVENT_JOB_INPUT, .input = {job->live.number, address,
-                                                                    physical, size, hash}});
-}
-
-static void announce_read(void *job, uint64_t address, size_t size, const uint8_t *bytes)
-{
-    announce_input(job, address, size, trace_hash(bytes, size));
-}
-
-static void announce_output(void *context, uint64_t address, size_t size, const uint8_t *bytes)
-{
-    const struct job *job = context;
-    uint64_t physical;
-    map_byte(job, address, MMU_WRITE, &physical);
-    core_emit(job->core,
-              &(struct event){EVENT_JOB_OUTPUT, .output = {job->live.number, address, physical},
-                              .data = bytes, .size = size});
-}
-
-static void announce_dropped(void *context, uint64_t address, G_GNUC_UNUSED size_t size,
-                             G_GNUC_UNUSED const uint8_t *bytes)
-{
-    const struct job *job = context;
-    core_emit(job->core,
-              &(struct event){EVENT_JOB_DROPPED, .dropped = {job->live.number, address}});
-}
-
-static void start_execution(struct job_runner *runner, struct job *job)
-{
-    const struct job_parameters *parameters = &job->live.parameters;
-    const struct gpu_job_options options = {
-        .memory = {job, map_page},
-        .hard_faults = job->live.hard_faults,
-        .track_footprint = job->core->observer.event != NULL,
-    };
-    const struct gpu_compute compute = {parameters->stream, parameters->sampler_heap,
-                                        (uint32_t)parameters->sampler_count};
     if (!runner->gpu) {
         runner->gpu = gpu_new(0);
     }
-    job->source = JOB_EXECUTED;
-    job->execution = gpu_job_new_compute(runner->gpu, &options, &compute);
-}
-
-static void report_failure(struct job *job, enum fwsim_severity severity, const char *name,
-                           const char *what)
-{
-    core_report(job->core, severity, name, "job %" PRIu64 " %s: %s", job->live.number, what,
-                job->execution ? gpu_job_error(job->execution) : "it did so in the recording");
-}
-
-static void report_outcome(struct job *job)
-{
-    if (job->outcome == JOB_HUNG) {
-        report_failure(job, FWSIM_WARNING, "job-hung", "will never finish");
-    } else if (job->outcome == JOB_FAULTED) {
-        report_failure(job, FWSIM_FINDING, "gpu-fault", "faults");
-    }
-}
-
-static void continue_execution(struct job *job)
-{
-    const enum gpu_job_state state = gpu_job_step(job->execution);
-    job->duration_ns = JOB_BASE_NS + gpu_job_instructions(job->execution) / INSTRUCTIONS_PER_NS;
-    if (state == GPU_JOB_RUNNING) {
-        return;
-    }
-
-    if (state == GPU_JOB_UNSUPPORTED) {
-        report_failure(job, FWSIM_FINDING, "executor-unsupported", "cannot be executed");
-        job->source = JOB_RETIRED;
-    } else if (state != GPU_JOB_DONE) {
-        job->outcome = state == GPU_JOB_HUNG ? JOB_HUNG : JOB_FAULTED;
-        report_outcome(job);
-    }
-    if (job->core->observer.event) {
-        gpu_job_visit_footprint(job->execution, GPU_USE_INPUT, announce_read, job);
-        gpu_job_visit_footprint(job->execution, GPU_USE_DROPPED, announce_dropped, job);
-        gpu_job_visit_footprint(job->execution, GPU_USE_OUTPUT, announce_output, job);
-    }
-    g_clear_pointer(&job->execution, gpu_job_free);
-}
-
-static void start_replay(struct job *job, const struct recorded_job *recorded)
-{
-    job->source = JOB_REPLAYED;
-    job->recorded = recorded;
-    job->outcome = recorded->outcome;
-    job->duration_ns = recorded->duration_ns;
-    if (!job->core->observer.event) {
-        return;
-    }
-    for (guint i = 0; i < recorded->inputs->len; i++) {
-        const struct recorded_input *input =
-            &g_array_index(recorded->inputs, struct recorded_input, i);
-        announce_input(job, input->address, input->size, input->hash);
-    }
-    for (guint i = 0; recorded->dropped && i < recorded->dropped->len; i++) {
-        announce_dropped(job, g_array_index(recorded->dropped, uint64_t, i), 0, NULL);
-    }
-}
-
-static void finish_replay(struct job *job)
-{
-    const struct recorded_job *recorded = job->recorded;
-    for (guint i = 0; i < recorded->outputs->len; i++) {
-        const struct recorded_output *output =
-            &g_array_index(recorded->outputs, struct recorded_output, i);
-        g_autoptr(GError) error = NULL;
-        const uint8_t *bytes = trace_fetch(recorded->trace, output->bytes, &error);
-        uint64_t physical;
-        uint8_t *destination = map_byte(job, output->address, MMU_WRITE, &physical);
-
-        if (!bytes) {
-            core_report(job->core, FWSIM_FATAL, "replay-unreadable", "%s", error->message);
-            job->outcome = JOB_HUNG;
-            return;
-        }
-        if (destination) {
-            memcpy(destination, bytes, output->bytes.size);
-            announce_output(job, output->address, output->bytes.size, bytes);
-        } else {
-            core_report(job->core, FWSIM_WARNING, "output-dropped",
-                        "job %" PRIu64 ": the recorded output at 0x%" PRIx64
-                        " is dropped: the page is not mapped writable",
-                        job->live.number, output->address);
-            announce_dropped(job, PAGE_BASE(output->address), 0, NULL);
-        }
-    }
-    report_outcome(job);
+    execution_start(job, runner->gpu);
 }
 
 static void handle_miss(struct job_runner *runner, struct job *job)
@@ -206,44 +57,40 @@ static void handle_miss(struct job_runner *runner, struct job *job)
     core_report(core, fatal ? FWSIM_FATAL : FWSIM_WARNING, "replay-miss",
                 "job %" PRIu64 " matches no recorded job; %s", job->live.number,
                 explanation ? explanation : "");
-    if (fatal) {
-        job->outcome = JOB_HUNG;
-    } else if (runner->on_miss == FWSIM_ON_MISS_EXECUTE) {
-        start_execution(runner, job);
+    if (runner->on_miss == FWSIM_ON_MISS_EXECUTE) {
+        execute(runner, job);
+    } else {
+        job->outcome = fatal ? JOB_HUNG : JOB_FINISHED;
+        job->duration_ns = job_base_ns(job);
+        job->ended = true;
     }
 }
 
 struct job *job_start(struct job_runner *runner, const struct live_job *live)
 {
     struct job *job = g_new(struct job, 1);
-    *job = (struct job){
-        .core = runner->core,
-        .live = *live,
-        .source = JOB_RETIRED,
-        .start_ns = runner->core->now_ns,
-        .duration_ns = JOB_BASE_NS,
-    };
+    *job = (struct job){.core = runner->core, .live = *live, .source = JOB_RETIRED};
 
     struct job_parameters *parameters = &job->live.parameters;
-    const bool is_compute = parameters->engine == ENGINE_COMPUTE;
-    if (is_compute) {
-        const struct gpu_address_space memory = {job, map_page};
-        parameters->stream = gpu_compute_skip_prologue(&memory, parameters->stream);
+    if (!job_is_render(job)) {
+        const struct gpu_address_space memory = job_memory(job);
+        parameters->command.stream = gpu_compute_skip_prologue(&memory, parameters->command.stream);
     }
-    core_emit(job->core, &(struct event){EVENT_JOB_BEGIN, .begin = {live->number, live->context,
-                                                                    live->work, *parameters}});
+    core_emit(
+        job->core,
+        &(struct event){EVENT_JOB_BEGIN,
+                        .begin = {live->number, live->context, live->work, parameters->command},
+                        .data = (const uint8_t *)parameters->pass,
+                        .size = job_is_render(job) ? sizeof(parameters->pass) : 0});
 
-    const struct recorded_job *recorded = NULL;
-    if (!is_compute) {
-        core_report(job->core, FWSIM_WARNING, "render-not-run",
-                    "job %" PRIu64 " is a %s Work, which the model retires without running",
-                    live->number, engine_name((enum engine)parameters->engine));
-    } else if (!runner->matcher) {
-        start_execution(runner, job);
-    } else if ((recorded = matcher_take(runner->matcher, &job->live))) {
-        start_replay(job, recorded);
-    } else {
+    const struct recorded_job *recorded =
+        runner->matcher ? matcher_take(runner->matcher, &job->live) : NULL;
+    if (recorded) {
+        playback_start(job, recorded);
+    } else if (runner->matcher) {
         handle_miss(runner, job);
+    } else {
+        execute(runner, job);
     }
     return job;
 }
@@ -251,35 +98,104 @@ struct job *job_start(struct job_runner *runner, const struct live_job *live)
 void job_free(struct job *job)
 {
     g_clear_pointer(&job->execution, gpu_job_free);
+    g_clear_pointer(&job->images, g_byte_array_unref);
     g_free(job);
+}
+
+uint64_t job_base_ns(const struct job *job)
+{
+    if (!job_is_render(job)) {
+        return COMPUTE_BASE_NS;
+    }
+    return job_is_tiling(job) ? TILER_BASE_NS : RENDER_BASE_NS;
+}
+
+void job_report_outcome(const struct job *job, const char *cause)
+{
+    if (job->outcome == JOB_HUNG) {
+        core_report(job->core, FWSIM_WARNING, "job-hung", "job %" PRIu64 " will never finish: %s",
+                    job->live.number, cause);
+    } else if (job->outcome == JOB_FAULTED) {
+        core_report(job->core, FWSIM_FINDING, "gpu-fault", "job %" PRIu64 " faults: %s",
+                    job->live.number, cause);
+    }
+}
+
+static enum job_state take_state(struct job *job)
+{
+    enum job_state state = job->pause;
+
+    job->pause = JOB_STATE_BUSY;
+    if (job->ended && job->outcome != JOB_FINISHED) {
+        state = job->outcome == JOB_HUNG ? JOB_STATE_STUCK : JOB_STATE_FAULTED;
+    } else if (job->ended) {
+        state = job_is_tiling(job) ? JOB_STATE_TILED : JOB_STATE_DONE;
+    }
+    if (state == JOB_STATE_TILED) {
+        job->tiler.duration_ns = MAX(job->duration_ns, 1);
+    }
+    return state;
 }
 
 enum job_state job_advance(struct job *job, uint64_t *delay_ns)
 {
-    if (job->execution) {
-        continue_execution(job);
+    if (!job->ended && job->pause == JOB_STATE_BUSY) {
+        (job->recorded ? playback_step : execution_step)(job);
     }
-    const uint64_t elapsed_ns = job->core->now_ns - job->start_ns;
-    if (job->execution || elapsed_ns < job->duration_ns) {
-        *delay_ns = job->duration_ns - MIN(elapsed_ns, job->duration_ns);
-        return JOB_STATE_BUSY;
-    }
-
-    if (job->recorded) {
-        finish_replay(job);
-    }
-    static const enum job_state states[] = {
-        [JOB_FINISHED] = JOB_STATE_DONE,
-        [JOB_HUNG] = JOB_STATE_STUCK,
-        [JOB_FAULTED] = JOB_STATE_FAULTED,
-    };
-    return states[job->outcome];
+    *delay_ns = job->duration_ns - job->elapsed_ns;
+    job->elapsed_ns = job->duration_ns;
+    return *delay_ns > 0 ? JOB_STATE_BUSY : take_state(job);
 }
 
-void job_announce_end(const struct job *job)
+void job_set_heap(struct job *job, uint64_t bytes)
 {
-    core_emit(job->core, &(struct event){EVENT_JOB_END, .end = {job->live.number, job->source,
-                                                                job->outcome, job->duration_ns}});
+    /* Even a heap of no blocks takes one primitive, so partial renders make progress. */
+    job->heap_bytes = MAX(bytes, FWSIM_PAGE_SIZE);
+    if (job->execution) {
+        gpu_render_set_heap(job->execution, job->heap_bytes);
+    }
+}
+
+bool job_can_render_partially(const struct job *job)
+{
+    return !job->tiler.memoryless;
+}
+
+void job_render_partially(struct job *job)
+{
+    if (job->execution) {
+        gpu_render_flush(job->execution);
+    } else {
+        job->unbinned_bytes -= job->heap_bytes;
+    }
+}
+
+void job_truncate(struct job *job)
+{
+    job->truncated = true;
+    if (job->execution) {
+        gpu_render_truncate(job->execution);
+    }
+}
+
+void job_announce_end(struct job *job)
+{
+    const uint64_t number = job->live.number;
+    struct tiler_use tiler = job->tiler;
+
+    /* Its picture is incomplete, so no heap may let a replay of it succeed. */
+    if (job->truncated && !job->recorded) {
+        tiler.heap_bytes = UINT64_MAX;
+    }
+    for (guint at = 0; job->images && at + IMAGE_DESCRIPTOR_SIZE <= job->images->len;
+         at += IMAGE_DESCRIPTOR_SIZE) {
+        core_emit(job->core,
+                  &(struct event){EVENT_JOB_IMAGE, .image = {number},
+                                  .data = job->images->data + at, .size = IMAGE_DESCRIPTOR_SIZE});
+    }
+    core_emit(job->core, &(struct event){EVENT_JOB_END, .end = {number, job->source, job->outcome,
+                                                                job->duration_ns, tiler}});
+    job_show_frame(job);
 }
 
 enum job_source job_source(const struct job *job)

@@ -7,6 +7,8 @@
 
 enum job_state {
     JOB_STATE_BUSY,
+    JOB_STATE_HEAP_FULL, /* until job_set_heap(), job_render_partially() or job_truncate() */
+    JOB_STATE_TILED,     /* once, when a render's first stage ends */
     JOB_STATE_DONE,
     JOB_STATE_STUCK, /* for good */
     JOB_STATE_FAULTED,
@@ -20,15 +22,23 @@ struct job_runner *job_runner_new(struct core *core, const struct recording *rec
                                   enum fwsim_on_miss on_miss);
 void job_runner_free(struct job_runner *runner);
 
-/* `live->parameters.stream` is where the engine starts, the kernel driver's stub included. */
+/* The stream is where the engine starts, the kernel driver's stub included. */
 struct job *job_start(struct job_runner *runner, const struct live_job *live);
 void job_free(struct job *job);
 
 /* Does a bounded part of the job. While it is busy, call again after `*delay_ns`. */
 enum job_state job_advance(struct job *job, uint64_t *delay_ns);
 
-/* Tells the observer how the job ended. Call it once, after the last job_advance(). */
-void job_announce_end(const struct job *job);
+/* A render needs this before its first job_advance(). */
+void job_set_heap(struct job *job, uint64_t bytes);
+bool job_can_render_partially(const struct job *job);
+void job_render_partially(struct job *job);
+/* Drops the geometry that is left. */
+void job_truncate(struct job *job);
+
+/* Tells the observer how the job ended, and shows the host its frame. Call it once, after the last
+ * job_advance(). */
+void job_announce_end(struct job *job);
 
 enum job_source job_source(const struct job *job);
 

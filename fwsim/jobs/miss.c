@@ -9,18 +9,8 @@
 /* Bounds the bytes hashed in looking for the nearest job of a huge recording. */
 #define COMPARISON_BUDGET (UINT64_C(1) << 30)
 
-struct parameter {
-    const char *name;
-    size_t offset;
-};
-
-static const struct parameter parameters[] = {
-    {"engine", offsetof(struct job_parameters, engine)},
-    {"stream address", offsetof(struct job_parameters, stream)},
-    {"stream's last word", offsetof(struct job_parameters, stream_last_word)},
-    {"sampler heap", offsetof(struct job_parameters, sampler_heap)},
-    {"sampler count", offsetof(struct job_parameters, sampler_count)},
-};
+#define COMMAND_WORDS (sizeof(struct job_command) / sizeof(uint64_t))
+#define PARAMETER_COUNT (COMMAND_WORDS + PASS_INPUT_COUNT)
 
 /* Smaller is nearer, compared in this order. */
 struct distance {
@@ -29,17 +19,24 @@ struct distance {
     uint64_t position;
 };
 
-static uint64_t value_of(const struct job_parameters *values, const struct parameter *parameter)
+static const char *parameter_name(size_t index)
 {
-    return load_le((const uint8_t *)values + parameter->offset, sizeof(uint64_t));
+    static const char *const command_names[COMMAND_WORDS] = {
+        "engine", "stream address", "stream's last word", "sampler heap", "sampler count"};
+    return index < COMMAND_WORDS ? command_names[index]
+                                 : pass_input_name((enum pass_input)(index - COMMAND_WORDS));
+}
+
+static uint64_t value_of(const struct job_parameters *parameters, size_t index)
+{
+    return load_le((const uint8_t *)parameters + index * sizeof(uint64_t), sizeof(uint64_t));
 }
 
 static uint64_t count_other_parameters(const struct live_job *live, const struct recorded_job *job)
 {
     uint64_t count = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++) {
-        count += value_of(&live->parameters, &parameters[i]) !=
-                 value_of(&job->parameters, &parameters[i]);
+    for (size_t i = 0; i < PARAMETER_COUNT; i++) {
+        count += value_of(&live->parameters, i) != value_of(&job->parameters, i);
     }
     return count;
 }
@@ -133,12 +130,12 @@ static void describe_input(GString *text, const struct core *core, const struct 
 static void describe_difference(GString *text, const struct core *core, const struct live_job *live,
                                 const struct recorded_job *job)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++) {
-        const uint64_t now = value_of(&live->parameters, &parameters[i]);
-        const uint64_t then = value_of(&job->parameters, &parameters[i]);
+    for (size_t i = 0; i < PARAMETER_COUNT; i++) {
+        const uint64_t now = value_of(&live->parameters, i);
+        const uint64_t then = value_of(&job->parameters, i);
         if (now != then) {
             g_string_append_printf(text, "the %s is 0x%" PRIx64 ", recorded 0x%" PRIx64,
-                                   parameters[i].name, now, then);
+                                   parameter_name(i), now, then);
             return;
         }
     }

@@ -247,7 +247,7 @@ static bool resolve_event(struct trace_reader *reader, const struct event *event
     case EVENT_FIRMWARE_WRITE:
         return stays_in_page(event->memory.address, event->size);
     case EVENT_JOB_BEGIN:
-        return event->begin.parameters.engine < ENGINE_COUNT;
+        return event->begin.command.engine < ENGINE_COUNT;
     case EVENT_JOB_INPUT:
         return event->input.size > 0 && stays_in_page(event->input.address, event->input.size) &&
                stays_in_page(event->input.physical, event->input.size);

@@ -34,6 +34,7 @@ static void free_job(gpointer data)
     struct recorded_job *job = data;
     g_array_unref(job->inputs);
     g_array_unref(job->outputs);
+    g_clear_pointer(&job->images, g_byte_array_unref);
     g_clear_pointer(&job->dropped, g_array_unref);
     g_clear_pointer(&job->unexplained, g_array_unref);
     g_free(job);
@@ -115,10 +116,11 @@ static void begin_job(struct loader *loader, const struct event *event)
     struct recorded_job *job = g_new(struct recorded_job, 1);
     *job = (struct recorded_job){
         .number = event->begin.job,
-        .parameters = event->begin.parameters,
+        .parameters.command = event->begin.command,
         .inputs = g_array_new(FALSE, FALSE, sizeof(struct recorded_input)),
         .outputs = g_array_new(FALSE, FALSE, sizeof(struct recorded_output)),
     };
+    memcpy(job->parameters.pass, event->data, MIN(event->size, sizeof(job->parameters.pass)));
     g_ptr_array_add(loader->recording->jobs, job);
     g_hash_table_replace(loader->open_jobs, &job->number, job);
 }
@@ -142,7 +144,11 @@ static void continue_job(struct loader *loader, const struct event *event,
             job->dropped = g_array_new(FALSE, FALSE, sizeof(uint64_t));
         }
         g_array_append_val(job->dropped, event->dropped.address);
+    } else if (event->kind == EVENT_JOB_IMAGE) {
+        job->images = g_byte_array_append(job->images ? job->images : g_byte_array_new(),
+                                          event->data, (guint)event->size);
     } else {
+        job->tiler = event->end.tiler;
         job->outcome = (enum job_outcome)event->end.outcome;
         job->duration_ns = event->end.duration_ns;
         /* A job that never ran has no results, and with no inputs it would match anything. */
@@ -167,7 +173,7 @@ static bool take_event(void *context, const struct event *event, struct trace_ex
         take_unexplained(loader, event);
     } else if (event->kind == EVENT_JOB_BEGIN) {
         begin_job(loader, event);
-    } else if (event->kind > EVENT_JOB_BEGIN && event->kind <= EVENT_JOB_END) {
+    } else if (event->kind > EVENT_JOB_BEGIN && event->kind <= EVENT_JOB_IMAGE) {
         continue_job(loader, event, bytes);
     }
     return !loader->fault;

@@ -33,6 +33,8 @@ struct recorded_job {
     struct job_parameters parameters;
     enum job_outcome outcome;
     uint64_t duration_ns;
+    struct tiler_use tiler;
+    GByteArray *images;  /* their descriptors, or NULL */
     GArray *inputs;      /* struct recorded_input */
     GArray *outputs;     /* struct recorded_output */
     GArray *dropped;     /* addresses of pages that refused its stores; or NULL */

@@ -54,6 +54,12 @@ static void keep_report(void *opaque, const struct fwsim_report *report)
                            severities[report->severity], report->name, report->text);
 }
 
+static void keep_frame(void *opaque, const struct fwsim_frame *frame)
+{
+    g_ptr_array_add(((struct machine *)opaque)->frames,
+                    g_bytes_new(frame->pixels, (size_t)frame->width * frame->height * 4));
+}
+
 struct machine *machine_try_new(const struct fwsim_config *config, struct fwsim_error *error)
 {
     struct machine *machine = g_new0(struct machine, 1);
@@ -65,11 +71,12 @@ struct machine *machine_try_new(const struct fwsim_config *config, struct fwsim_
     machine->deadline_ns = FWSIM_NEVER;
     machine->reports = g_string_new(NULL);
     machine->dirty = complete.record_path ? g_array_new(FALSE, FALSE, sizeof(uint64_t)) : NULL;
+    machine->frames = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     machine->page_stride = 1;
     machine->roots[FIRMWARE_SPACE] = machine->board.regions[FWSIM_REGION_PAGETABLES].base;
 
     const struct fwsim_host host = {machine, map_page,  collect_dirty, set_irq,
-                                    now_ns,  set_timer, keep_report,   NULL};
+                                    now_ns,  set_timer, keep_report,   keep_frame};
     machine->sim = fwsim_create(&complete, &host, error);
     if (!machine->sim) {
         machine_free(machine);
@@ -100,6 +107,7 @@ void machine_free(struct machine *machine)
         }
     }
     g_string_free(machine->reports, TRUE);
+    g_ptr_array_unref(machine->frames);
     g_clear_pointer(&machine->dirty, g_array_unref);
     g_free(machine);
 }

@@ -53,7 +53,8 @@ struct machine {
     uint64_t now_ns;
     uint64_t deadline_ns;
     bool irq[FWSIM_IRQ_COUNT];
-    GString *reports; /* a line each: "SEVERITY NAME: TEXT" */
+    GString *reports;  /* a line each: "SEVERITY NAME: TEXT" */
+    GPtrArray *frames; /* a GBytes of pixels each */
     uint8_t *pages[MACHINE_PAGES];
     GArray *dirty;
     uint64_t pages_taken;

@@ -96,9 +96,11 @@ void mini_release(struct mini_lane *lane);
 
 struct mini_lane *mini_lane(struct mini_driver *driver, enum test_engine engine,
                             unsigned priority_class, unsigned context);
+void mini_add_item(struct mini_lane *lane, uint64_t address);
 void mini_add_wait(struct mini_lane *lane, uint64_t stamp, uint32_t value, uint32_t strength);
 /* `stream` and `stream_end` are for a compute lane. */
 struct mini_work mini_add_work(struct mini_lane *lane, uint64_t stream, uint64_t stream_end);
+void mini_add_register(const struct mini_work *work, uint32_t number, uint64_t value);
 /* A Work whose stream only ends. */
 struct mini_work mini_add_empty_work(struct mini_lane *lane);
 void mini_fill_slot(struct mini_lane *lane);

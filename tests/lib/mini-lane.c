@@ -32,12 +32,15 @@ struct work_layout {
     uint32_t finish_opcode;
     uint32_t finish_size;
     uint32_t finish_stamp; /* its value follows */
+    uint32_t pool;
+    uint32_t registers;
+    uint32_t register_list; /* its length follows */
 };
 
 static const struct work_layout layouts[] = {
-    [TILER] = {0, 0x010, 0x770, 0x878, 0x05, 0x1cc, 0x06, 0x94, 0x48},
-    [FRAGMENT] = {1, 0x020, 0x014, 0xbc0, 0x07, 0x1ec, 0x08, 0xbc, 0x0c},
-    [COMPUTE] = {3, 0x010, 0x760, 0x800, 0x0b, 0x1bc, 0x0c, 0x7c, 0x2c},
+    [TILER] = {0, 0x010, 0x770, 0x878, 0x05, 0x1cc, 0x06, 0x94, 0x48, 0x8fe, 0x40, 0x740},
+    [FRAGMENT] = {1, 0x020, 0x014, 0xbc0, 0x07, 0x1ec, 0x08, 0xbc, 0x0c, 0xc46, 0x80, 0x780},
+    [COMPUTE] = {3, 0x010, 0x760, 0x800, 0x0b, 0x1bc, 0x0c, 0x7c, 0x2c, 0x86a, 0x20, 0x720},
 };
 
 struct mini_lane *mini_lane(struct mini_driver *driver, enum test_engine engine,
@@ -102,7 +105,7 @@ static unsigned take_slot(struct mini_lane *lane)
     return index;
 }
 
-static void add_item(struct mini_lane *lane, uint64_t address)
+void mini_add_item(struct mini_lane *lane, uint64_t address)
 {
     machine_poke(lane->driver->machine, lane->ring + lane->write_index * 8, 8, address);
     lane->write_index = (lane->write_index + 1) % ITEM_RING_ENTRIES;
@@ -119,7 +122,7 @@ void mini_add_wait(struct mini_lane *lane, uint64_t stamp, uint32_t value, uint3
     machine_poke(machine, item + WAIT_STAMP + 8, 8, stamp);
     machine_poke(machine, item + WAIT_VALUE, 4, value);
     machine_poke(machine, item + WAIT_STRENGTH, 4, strength);
-    add_item(lane, item);
+    mini_add_item(lane, item);
 }
 
 static uint64_t add_timestamp_op(const struct mini_work *work, uint64_t at, bool is_start)
@@ -157,6 +160,19 @@ static void write_microsequence(const struct mini_work *work, const struct work_
                  at + 4 - work->microsequence);
 }
 
+void mini_add_register(const struct mini_work *work, uint32_t number, uint64_t value)
+{
+    struct machine *machine = work->lane->driver->machine;
+    const struct work_layout *layout = &layouts[work->lane->engine];
+    const uint64_t count_field = work->address + layout->register_list + 8;
+    const uint64_t count = machine_peek(machine, count_field, 2);
+    const uint64_t entry = work->address + layout->registers + count * 12;
+
+    machine_poke(machine, entry, 4, number);
+    machine_poke(machine, entry + 4, 8, value);
+    machine_poke(machine, count_field, 2, (count + 1) % 128);
+}
+
 static void write_compute_part(const struct mini_work *work, uint64_t stream, uint64_t stream_end)
 {
     struct machine *machine = work->lane->driver->machine;
@@ -164,13 +180,8 @@ static void write_compute_part(const struct mini_work *work, uint64_t stream, ui
                              (uint32_t)stream};
 
     machine_store(machine, FIRMWARE_SPACE, work->address + AT_STUB, stub, sizeof(stub));
-    machine_poke(machine, work->address + COMPUTE_REGISTERS, 4, STREAM_REGISTER);
-    machine_poke(machine, work->address + COMPUTE_REGISTERS + 4, 8, work->alias + AT_STUB);
-    machine_poke(machine, work->address + COMPUTE_REGISTER_LIST, 8,
-                 work->alias + COMPUTE_REGISTERS);
-    machine_poke(machine, work->address + COMPUTE_REGISTER_COUNT, 2, 1);
+    mini_add_register(work, STREAM_REGISTER, work->alias + AT_STUB);
     machine_poke(machine, work->address + COMPUTE_LAST_WORD, 8, stream_end - 4);
-    machine_poke(machine, work->address + COMPUTE_POOL, 8, work->lane->driver->pool);
 }
 
 struct mini_work mini_add_work(struct mini_lane *lane, uint64_t stream, uint64_t stream_end)
@@ -182,7 +193,7 @@ struct mini_work mini_add_work(struct mini_lane *lane, uint64_t stream, uint64_t
 
     lane->works++;
     lane->stamp_value += STAMP_STEP;
-    add_item(lane, slot);
+    mini_add_item(lane, slot);
     const struct mini_work work = {
         .lane = lane,
         .address = slot,
@@ -208,6 +219,9 @@ struct mini_work mini_add_work(struct mini_lane *lane, uint64_t stream, uint64_t
     machine_poke(machine, work.notifier + NOTIFIER_FINISHED, 4, 0);
     machine_poke(machine, work.target, 4, 1);
     machine_poke(machine, work.host_stamp, 4, work.stamp_value - STAMP_STEP);
+    machine_poke(machine, slot + layout->pool, 8, lane->driver->pool);
+    machine_poke(machine, slot + layout->register_list, 8, work.alias + layout->registers);
+    machine_poke(machine, slot + layout->register_list + 8, 2, 0);
     write_microsequence(&work, layout);
     if (lane->engine == COMPUTE) {
         write_compute_part(&work, stream, stream_end);

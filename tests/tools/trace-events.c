@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* trace-events TRACE: a line for each event: its kind in decimal, then its words in hexadecimal. */
+/*
+ * trace-events TRACE: a line for each event. Its kind is decimal; its words, and its data if that
+ * is four bytes, follow in hexadecimal.
+ */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "trace/reader.h"
+#include "util/bytes.h"
 
 static bool print_event(G_GNUC_UNUSED void *context, const struct event *event,
                         G_GNUC_UNUSED struct trace_extent bytes)
@@ -12,6 +16,9 @@ static bool print_event(G_GNUC_UNUSED void *context, const struct event *event,
     printf("%" PRIu64, event->kind);
     for (size_t i = 0; i < event_word_count(event->kind); i++) {
         printf(" %" PRIx64, event->words[i]);
+    }
+    if (event->size == sizeof(uint32_t)) {
+        printf(" %" PRIx64, load_le(event->data, event->size));
     }
     putchar('\n');
     return true;

@@ -170,7 +170,7 @@ START_TEST(an_unmapped_stream_halts_the_gpu)
 {
     mini_send_init(driver);
     struct mini_lane *lane = mini_lane(driver, COMPUTE, 2, 5);
-    struct mini_lane *other = mini_lane(driver, TILER, 2, 1);
+    struct mini_lane *other = mini_lane(driver, FRAGMENT, 2, 1);
     mini_add_work(lane, 0x100000, 0x100004);
     mini_publish(lane);
     ck_assert_uint_eq(machine_receive(machine, 0x20), WAKE_UP);

@@ -199,30 +199,6 @@ START_TEST(the_higher_class_goes_first)
 }
 END_TEST
 
-START_TEST(the_tiler_doorbell_serves_a_whole_render)
-{
-    struct mini_lane *tiler = mini_lane(driver, TILER, 2, 9);
-    struct mini_lane *fragment = mini_lane(driver, FRAGMENT, 2, 9);
-    const struct mini_work tiling = mini_add_empty_work(tiler);
-    mini_add_wait(fragment, tiler->stamp, tiling.stamp_value, 0);
-    struct mini_work shading = mini_add_empty_work(fragment);
-    const uint64_t fragment_notifier_field = shading.address + 0x20;
-    shading.notifier = tiling.notifier;
-    machine_poke(machine, fragment_notifier_field, 8, shading.notifier);
-    machine_poke(machine, tiling.target, 4, 2);
-    mini_fill_slot(fragment);
-    mini_publish(tiler);
-
-    ck_assert_uint_eq(machine_receive(machine, 0x20), WAKE_UP);
-    ck_assert(mini_is_retired(&tiling) && mini_is_retired(&shading));
-    ck_assert_uint_ge(start_of(&shading), end_of(&tiling));
-    ck_assert_uint_eq(events_posted(), 1);
-    ck_assert_uint_eq(machine_peek(machine, driver->event_ring + 4, 8), UINT64_C(3)
-                                                                            << tiler->event);
-    ck_assert_uint_eq(fwsim_stats(machine->sim).jobs_retired, 2);
-}
-END_TEST
-
 START_TEST(a_notifier_short_of_its_target_stays_silent)
 {
     struct mini_lane *lane = mini_lane(driver, COMPUTE, 2, 1);
@@ -337,7 +313,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, user_timestamps_use_the_hosts_clock);
     tcase_add_test(tests, a_timestamp_outside_the_window_is_refused);
     tcase_add_test(tests, the_higher_class_goes_first);
-    tcase_add_test(tests, the_tiler_doorbell_serves_a_whole_render);
     tcase_add_test(tests, a_notifier_short_of_its_target_stays_silent);
     tcase_add_test(tests, a_full_event_ring_holds_events_and_not_work);
     tcase_add_loop_test(tests, a_lane_stalls_past_the_read_ahead_window, 0, 2);

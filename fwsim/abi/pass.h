@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef FWSIM_ABI_PASS_H
+#define FWSIM_ABI_PASS_H
+
+/* The inputs of a render pass. Traces store them in this order. */
+enum pass_input {
+    PASS_WIDTH,
+    PASS_HEIGHT,
+    PASS_LAYERS,
+    PASS_SAMPLES,
+    PASS_TILE_WIDTH,
+    PASS_TILE_HEIGHT,
+    PASS_SAMPLE_BYTES,
+    PASS_PPP_CONTROL,
+    PASS_SAMPLE_POSITIONS,
+    PASS_PROCESS_EMPTY_TILES,
+    PASS_INTEGER_DEPTH_BIAS,
+    PASS_SCISSOR_ARRAY,
+    PASS_DEPTH_BIAS_ARRAY,
+    PASS_OCCLUSION_RESULTS,
+    PASS_BACKGROUND,
+    PASS_END_OF_TILE,
+    PASS_PARTIAL_BACKGROUND,
+    PASS_PARTIAL_END_OF_TILE,
+    PASS_DEPTH_BASE,
+    PASS_DEPTH_STRIDE,
+    PASS_DEPTH_CLEAR,
+    PASS_STENCIL_BASE,
+    PASS_STENCIL_STRIDE,
+    PASS_STENCIL_CLEAR,
+    PASS_ZLS_CONTROL,
+    PASS_ZLS_PIXELS,
+    PASS_INPUT_COUNT,
+};
+
+const char *pass_input_name(enum pass_input input);
+
+#endif

@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A job whose results come from the executor. */
+#include "jobs/job-state.h"
+
+#include <inttypes.h>
+
+#include "gpu/image/descriptor.h"
+#include "gpu/render/render.h"
+
+/* A quarter of the M4's peak rate; the simulator's choice. */
+#define INSTRUCTIONS_PER_NS 16
+
+static struct gpu_render describe_pass(const struct job *job)
+{
+    const uint64_t *pass = job->live.parameters.pass;
+    return (struct gpu_render){
+        .usc_base = job->core->chip->shader_base,
+        .context_base = job->core->chip->window_base,
+        .vdm_stream = job->live.parameters.command.stream,
+        .width = (uint32_t)pass[PASS_WIDTH],
+        .height = (uint32_t)pass[PASS_HEIGHT],
+        .layers = (uint32_t)pass[PASS_LAYERS],
+        .samples = (uint32_t)pass[PASS_SAMPLES],
+        .tile_width = (uint32_t)pass[PASS_TILE_WIDTH],
+        .tile_height = (uint32_t)pass[PASS_TILE_HEIGHT],
+        .sample_bytes = (uint32_t)pass[PASS_SAMPLE_BYTES],
+        .ppp_control = (uint32_t)pass[PASS_PPP_CONTROL],
+        .sample_positions = (uint32_t)pass[PASS_SAMPLE_POSITIONS],
+        .process_empty_tiles = pass[PASS_PROCESS_EMPTY_TILES],
+        .integer_depth_bias = pass[PASS_INTEGER_DEPTH_BIAS],
+        .scissor_array = pass[PASS_SCISSOR_ARRAY],
+        .depth_bias_array = pass[PASS_DEPTH_BIAS_ARRAY],
+        .occlusion_results = pass[PASS_OCCLUSION_RESULTS],
+        .background = (uint32_t)pass[PASS_BACKGROUND],
+        .end_of_tile = (uint32_t)pass[PASS_END_OF_TILE],
+        .partial_background = (uint32_t)pass[PASS_PARTIAL_BACKGROUND],
+        .partial_end_of_tile = (uint32_t)pass[PASS_PARTIAL_END_OF_TILE],
+        .depth_base = pass[PASS_DEPTH_BASE],
+        .depth_stride = (uint32_t)pass[PASS_DEPTH_STRIDE],
+        .depth_clear = (uint32_t)pass[PASS_DEPTH_CLEAR],
+        .stencil_base = pass[PASS_STENCIL_BASE],
+        .stencil_stride = (uint32_t)pass[PASS_STENCIL_STRIDE],
+        .stencil_clear = (uint32_t)pass[PASS_STENCIL_CLEAR],
+        .zls_control = pass[PASS_ZLS_CONTROL],
+        .zls_pixels = (uint32_t)pass[PASS_ZLS_PIXELS],
+    };
+}
+
+void execution_start(struct job *job, struct gpu *gpu)
+{
+    const struct job_command *command = &job->live.parameters.command;
+    const struct gpu_job_options options = {
+        .memory = job_memory(job),
+        .hard_faults = job->live.hard_faults,
+        .track_footprint = job->core->observer.event != NULL,
+    };
+
+    job->source = JOB_EXECUTED;
+    if (job_is_render(job)) {
+        const struct gpu_render pass = describe_pass(job);
+        job->execution = gpu_job_new_render(gpu, &options, &pass);
+    } else {
+        const struct gpu_compute compute = {command->stream, command->sampler_heap,
+                                            (uint32_t)command->sampler_count};
+        job->execution = gpu_job_new_compute(gpu, &options, &compute);
+    }
+}
+
+static void announce_input(void *job, uint64_t address, size_t size, const uint8_t *bytes)
+{
+    job_announce_input(job, address, size, trace_hash(bytes, size));
+}
+
+static void announce_output(void *job, uint64_t address, size_t size, const uint8_t *bytes)
+{
+    job_announce_output(job, address, size, bytes);
+}
+
+static void announce_dropped(void *job, uint64_t address, G_GNUC_UNUSED size_t size,
+                             G_GNUC_UNUSED const uint8_t *bytes)
+{
+    job_announce_dropped(job, address);
+}
+
+static void keep_image(void *images, const struct image *image)
+{
+    uint8_t descriptor[IMAGE_DESCRIPTOR_SIZE];
+    image_encode(DESCRIPTOR_PBE, image, descriptor);
+    g_byte_array_append(images, descriptor, sizeof(descriptor));
+}
+
+static void end(struct job *job, enum gpu_job_state state)
+{
+    if (state == GPU_JOB_UNSUPPORTED) {
+        core_report(job->core, FWSIM_FINDING, "executor-unsupported",
+                    "job %" PRIu64 " cannot be executed: %s", job->live.number,
+                    gpu_job_error(job->execution));
+        job->source = JOB_RETIRED;
+    } else if (state != GPU_JOB_DONE) {
+        job->outcome = state == GPU_JOB_HUNG ? JOB_HUNG : JOB_FAULTED;
+        job_report_outcome(job, gpu_job_error(job->execution));
+    } else if (job_is_render(job)) {
+        job->images = g_byte_array_new();
+        gpu_render_visit_images(job->execution, keep_image, job->images);
+    }
+    if (job->core->observer.event) {
+        gpu_job_visit_footprint(job->execution, GPU_USE_INPUT, announce_input, job);
+        gpu_job_visit_footprint(job->execution, GPU_USE_DROPPED, announce_dropped, job);
+        gpu_job_visit_footprint(job->execution, GPU_USE_OUTPUT, announce_output, job);
+    }
+    g_clear_pointer(&job->execution, gpu_job_free);
+    job->ended = true;
+}
+
+void execution_step(struct job *job)
+{
+    const enum gpu_job_state state = gpu_job_step(job->execution);
+
+    job->duration_ns =
+        job_base_ns(job) + gpu_job_instructions(job->execution) / INSTRUCTIONS_PER_NS;
+    if (state == GPU_JOB_HEAP_FULL || state == GPU_JOB_TILED) {
+        job->pause = state == GPU_JOB_TILED ? JOB_STATE_TILED : JOB_STATE_HEAP_FULL;
+        job->tiler.heap_bytes = gpu_render_heap_demand(job->execution);
+        job->tiler.memoryless = !gpu_render_can_flush(job->execution);
+    } else if (state != GPU_JOB_RUNNING) {
+        end(job, state);
+    }
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What job.c shares with the two sources of results. */
+#ifndef FWSIM_JOBS_JOB_STATE_H
+#define FWSIM_JOBS_JOB_STATE_H
+
+#include "gpu/gpu.h"
+#include "jobs/job.h"
+#include "soc/mmu.h"
+
+struct job {
+    struct core *core;
+    struct live_job live;
+    enum job_source source;
+    enum job_outcome outcome;
+    enum job_state pause; /* to report once the time so far has passed; else JOB_STATE_BUSY */
+    bool ended;
+    uint64_t duration_ns; /* so far, without the time spent waiting for the host */
+    uint64_t elapsed_ns;
+
+    struct tiler_use tiler;
+    uint64_t heap_bytes;
+    bool truncated;
+    GByteArray *images; /* descriptors, or NULL */
+
+    struct gpu_job *execution; /* until it has ended */
+    const struct recorded_job *recorded;
+    uint64_t unbinned_bytes; /* of the recorded heap demand */
+};
+
+static inline bool job_is_render(const struct job *job)
+{
+    return job->live.parameters.command.engine != ENGINE_COMPUTE;
+}
+
+static inline bool job_is_tiling(const struct job *job)
+{
+    return job_is_render(job) && job->tiler.duration_ns == 0;
+}
+
+/* footprint.c: the job's memory, and telling the observer what it did there. */
+struct gpu_address_space job_memory(struct job *job);
+uint8_t *job_byte(const struct job *job, uint64_t address, enum mmu_access access,
+                  uint64_t *physical);
+void job_announce_input(const struct job *job, uint64_t address, size_t size, uint64_t hash);
+void job_announce_output(const struct job *job, uint64_t address, size_t size,
+                         const uint8_t *bytes);
+void job_announce_dropped(const struct job *job, uint64_t address);
+
+/* job.c */
+void job_report_outcome(const struct job *job, const char *cause);
+/* The least time that a job takes, in the stage that it has reached. */
+uint64_t job_base_ns(const struct job *job);
+
+/* Each step sets the duration so far, and may pause or end the job. */
+void execution_start(struct job *job, struct gpu *gpu);
+void execution_step(struct job *job);
+void playback_start(struct job *job, const struct recorded_job *recorded);
+void playback_step(struct job *job);
+
+/* frame.c */
+void job_show_frame(struct job *job);
+
+#endif

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A job whose results come from a recording. */
+#include "jobs/job-state.h"
+
+#include <inttypes.h>
+
+void playback_start(struct job *job, const struct recorded_job *recorded)
+{
+    job->source = JOB_REPLAYED;
+    job->recorded = recorded;
+    job->outcome = recorded->outcome;
+    job->tiler.heap_bytes = job->unbinned_bytes = recorded->tiler.heap_bytes;
+    job->tiler.memoryless = recorded->tiler.memoryless;
+    job->images = recorded->images ? g_byte_array_ref(recorded->images) : NULL;
+    if (!job->core->observer.event) {
+        return;
+    }
+    for (guint i = 0; i < recorded->inputs->len; i++) {
+        const struct recorded_input *input =
+            &g_array_index(recorded->inputs, struct recorded_input, i);
+        job_announce_input(job, input->address, input->size, input->hash);
+    }
+    for (guint i = 0; recorded->dropped && i < recorded->dropped->len; i++) {
+        job_announce_dropped(job, g_array_index(recorded->dropped, uint64_t, i));
+    }
+}
+
+static bool write_output(const struct job *job, const struct recorded_output *output)
+{
+    g_autoptr(GError) error = NULL;
+    const uint8_t *bytes = trace_fetch(job->recorded->trace, output->bytes, &error);
+    uint64_t physical;
+    uint8_t *destination = job_byte(job, output->address, MMU_WRITE, &physical);
+
+    if (!bytes) {
+        core_report(job->core, FWSIM_FATAL, "replay-unreadable", "%s", error->message);
+    } else if (destination) {
+        memcpy(destination, bytes, output->bytes.size);
+        job_announce_output(job, output->address, output->bytes.size, bytes);
+    } else {
+        core_report(job->core, FWSIM_WARNING, "output-dropped",
+                    "job %" PRIu64 ": the recorded output at 0x%" PRIx64
+                    " is dropped: the page is not mapped writable",
+                    job->live.number, output->address);
+        job_announce_dropped(job, PAGE_BASE(output->address));
+    }
+    return bytes != NULL;
+}
+
+static void end(struct job *job)
+{
+    const GArray *outputs = job->recorded->outputs;
+
+    job->ended = true;
+    for (guint i = 0; i < outputs->len; i++) {
+        if (!write_output(job, &g_array_index(outputs, struct recorded_output, i))) {
+            job->outcome = JOB_HUNG;
+            return;
+        }
+    }
+    job_report_outcome(job, "it did so in the recording");
+}
+
+void playback_step(struct job *job)
+{
+    const struct recorded_job *recorded = job->recorded;
+
+    if (job_is_tiling(job) && recorded->tiler.duration_ns > 0) {
+        /* The heap is the live driver's, so its events follow from the recorded demand. */
+        const bool fits = job->truncated || job->unbinned_bytes <= job->heap_bytes;
+        job->duration_ns = recorded->tiler.duration_ns;
+        job->pause = fits ? JOB_STATE_TILED : JOB_STATE_HEAP_FULL;
+    } else if (job->duration_ns < recorded->duration_ns) {
+        job->duration_ns = recorded->duration_ns;
+    } else {
+        end(job);
+    }
+}

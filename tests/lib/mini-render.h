@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The mini driver's renders and tiler heap. */
+#ifndef TESTS_MINI_RENDER_H
+#define TESTS_MINI_RENDER_H
+
+#include "gpu/render/render.h"
+#include "lib/mini-driver.h"
+
+#define MINI_HEAP_SLOT 7
+#define MINI_HEAP_BLOCKS UINT64_C(0x10f0000000)
+#define MINI_BLOCK_SPACING 0x28000
+
+struct mini_renderer {
+    struct mini_driver *driver;
+    struct mini_lane *tiler;
+    struct mini_lane *fragment;
+    uint64_t heap;
+    uint64_t scene;
+    uint32_t blocks;
+    bool bound;
+};
+
+struct mini_render {
+    struct mini_work tiling;
+    struct mini_work shading;
+};
+
+struct mini_renderer mini_renderer(struct mini_driver *driver, unsigned context, uint32_t blocks);
+
+/* Maps and lists more blocks, and stores the new total for the firmware. */
+void mini_supply_blocks(struct mini_renderer *renderer, uint32_t total);
+
+/* Binds the heap on first use. `stage_barrier` is false only to provoke the model. */
+struct mini_render mini_add_render(struct mini_renderer *renderer, const struct gpu_render *pass,
+                                   bool stage_barrier);
+void mini_publish_render(const struct mini_renderer *renderer);
+
+#endif
