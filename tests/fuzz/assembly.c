@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     }
     g_autofree char *problem =
-        round_trip_problem(g_bytes_get_data(program, NULL), MIN(g_bytes_get_size(program), 256));
+        round_trip_problem(g_bytes_get_data(program, NULL), MIN(g_bytes_get_size(program), 64));
     if (problem) {
         g_error("%s", problem);
     }

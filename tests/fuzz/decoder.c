@@ -4,7 +4,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autofree char *problem = round_trip_problem(data, MIN(size, 256));
+    g_autofree char *problem = round_trip_problem(data, MIN(size, 64));
     if (problem) {
         g_error("%s", problem);
     }

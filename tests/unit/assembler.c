@@ -96,6 +96,8 @@ END_TEST
 
 static const struct example texts[] = {
     {"", ""},
+    {".zero 0", ""},
+    {"jump_any missing, sat", "t.s:1:10: 'missing' is not defined"},
     {".byte 1, -1, 255\n.half 0x1234\n.word 0b101\n.quad -2", "01ffff341205000000feffffffffffffff"},
     {".float 1, -2.5, 1e-3, inf\n.word 0.5", "0000803f000020c06f12833a0000807f0000003f"},
     {".byte 1 + 2 * 3, (1 + 2) * 3, 1 << 2 + 1, 7 & 3 | 8, -7 / 2, 7 % 4, ~0 ^ 1",

@@ -31,7 +31,7 @@ static bool emit(struct assembler *assembler, unsigned column, const void *bytes
                            ISA_MAX_PROGRAM_SIZE >> 20);
     }
     g_byte_array_set_size(output, start + size);
-    if (bytes) {
+    if (size && bytes) {
         memcpy(output->data + start, bytes, size);
     } else if (size) {
         memset(output->data + start, 0, size);

@@ -300,6 +300,13 @@ static size_t print_line(struct disassembler *disassembler)
     return size;
 }
 
+static void print_label(const struct disassembler *disassembler)
+{
+    if (has_label(disassembler, disassembler->offset)) {
+        g_string_append_printf(disassembler->text, "at_%04zx:\n", disassembler->offset);
+    }
+}
+
 static void find_labels(struct disassembler *disassembler)
 {
     disassembler->marks[disassembler->size] |= STARTS_A_LINE;
@@ -321,20 +328,18 @@ static void find_labels(struct disassembler *disassembler)
 
 char *isa_disassemble(const uint8_t *bytes, size_t size)
 {
-    g_autofree uint8_t *marks = g_malloc0(size + 1);
     struct disassembler disassembler = {
         .text = g_string_new(NULL),
         .bytes = bytes,
         .size = size,
-        .marks = marks,
+        .marks = g_malloc0(size + 1),
     };
     find_labels(&disassembler);
-    for (disassembler.offset = 0;; disassembler.offset += print_line(&disassembler)) {
-        if (has_label(&disassembler, disassembler.offset)) {
-            g_string_append_printf(disassembler.text, "at_%04zx:\n", disassembler.offset);
-        }
-        if (disassembler.offset == size) {
-            return g_string_free(disassembler.text, FALSE);
-        }
+    for (disassembler.offset = 0; disassembler.offset < size;) {
+        print_label(&disassembler);
+        disassembler.offset += print_line(&disassembler);
     }
+    print_label(&disassembler);
+    g_free(disassembler.marks);
+    return g_string_free(disassembler.text, FALSE);
 }

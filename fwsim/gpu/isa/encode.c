@@ -236,20 +236,26 @@ static bool check_decoding(struct attempt *attempt)
     return true;
 }
 
+/* NULL if the text does not start with the prefix. */
+static const char *skip_prefix(const char *text, const char *prefix)
+{
+    while (*prefix && *prefix == *text) {
+        prefix++;
+        text++;
+    }
+    return *prefix ? NULL : text;
+}
+
 static bool put_mnemonic(struct attempt *attempt)
 {
     const struct isa_form *form = attempt->form;
-    const char *mnemonic = attempt->statement->mnemonic;
-    const size_t length = strlen(form->name);
-    if (strncmp(mnemonic, form->name, length) != 0) {
-        return false;
-    }
-    if (!form->variants) {
-        return mnemonic[length] == '\0';
+    const char *suffix = skip_prefix(attempt->statement->mnemonic, form->name);
+    if (!suffix || !form->variants) {
+        return suffix && *suffix == '\0';
     }
     for (const struct isa_variant *variant = form->variants; variant->suffix; variant++) {
-        if (strcmp(mnemonic + length, variant->suffix) == 0 &&
-            variant->code >> isa_width(form->variant_bits) == 0) {
+        const char *rest = skip_prefix(suffix, variant->suffix);
+        if (rest && *rest == '\0' && variant->code >> isa_width(form->variant_bits) == 0) {
             put_ranges(&attempt->word, form->variant_bits, variant->code);
             return true;
         }
