@@ -103,9 +103,6 @@ static bool read_attachments(struct loader *loader, struct attachments *all)
         reader_fail(reader, NULL, "'pass' needs colour=IMAGE, depth=IMAGE or stencil=IMAGE");
         return false;
     }
-    if (all->loads & BIT(ASPECT_COLOUR) && all->shape->samples > 1) {
-        reader_fail(reader, loads, "multisampled colour cannot be loaded");
-    }
     return !reader->error;
 }
 
@@ -176,20 +173,25 @@ static void append_load(GString *text, const struct attachments *all, unsigned i
         [1] = FORMAT_R32, [2] = FORMAT_RG32, [4] = FORMAT_RGBA32};
     const unsigned words = all->first_word[index + 1] - all->first_word[index];
     struct image view = all->colour[index]->image;
-    g_string_append_printf(text,
-                           "getsr r0, pixel_x\ngetsr r1, pixel_y\ngetsr r2, layer\nwait 1\n"
-                           "mov e0, r0\nmov e1, r1\nmov e3, r2\n"
-                           "sample r4, e0, texture=%u, mode=0x%x\nwait 1\n",
-                           index, view.layers > 1 ? MODE_FETCH_ARRAY : MODE_FETCH);
-    if (view.code == FORMAT_RGBA8 && view.type == FORMAT_UNORM) {
-        g_string_append(text, "pack.unorm8 r4.l, r4, r5\npack.unorm8 r4.h, r6, r7\n");
-    } else {
+    const bool packs = view.code == FORMAT_RGBA8 && view.type == FORMAT_UNORM;
+    if (!packs) {
         view.code = raw[words];
         view.type = FORMAT_UINT;
     }
     image_encode(DESCRIPTOR_TEXTURE, &view, descriptor);
-    for (unsigned i = 0; i < words; i++) {
-        g_string_append_printf(text, "tile.store %u, r%u\n", all->first_word[index] + i, 4 + i);
+    const enum sample_mode plain = view.layers > 1 ? MODE_FETCH_ARRAY : MODE_FETCH;
+    g_string_append(text, "getsr r0, pixel_x\ngetsr r1, pixel_y\ngetsr r2, layer\nwait 1\n");
+    for (unsigned sample = 0; sample < view.samples; sample++) {
+        g_string_append_printf(text,
+                               "mov r3, 0x%x\nmov e0, r0\nmov e1, r1\nor e2, r2, r3\nmov e3, r2\n"
+                               "sample r4, e0, texture=%u, mode=0x%x\nmov r3, %u\nwait 1\n%s",
+                               (unsigned)bits_put(FETCH_SAMPLE_NUMBER, sample), index,
+                               view.samples > 1 ? MODE_FETCH_SAMPLE : plain, 1U << sample,
+                               packs ? "pack.unorm8 r4.l, r4, r5\npack.unorm8 r4.h, r6, r7\n" : "");
+        for (unsigned i = 0; i < words; i++) {
+            g_string_append_printf(text, "tile.store %u, r%u, samples=r3.l\n",
+                                   all->first_word[index] + i, 4 + i);
+        }
     }
 }
 

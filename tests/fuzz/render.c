@@ -7,7 +7,8 @@
 
 enum {
     JOBS = 4,
-    BUDGET = 10000,
+    BUDGET = 20000,
+    HEAP_BYTES = 1500,
     /* A place, a 16-bit offset in it, and a byte to exclusive-or there. */
     EDIT_SIZE = 4,
 };
@@ -119,9 +120,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .instruction_budget = BUDGET,
     };
     struct gpu_job *job = gpu_job_new_render((*played)->gpu, &options, &pass);
-    while (gpu_job_step(job) == GPU_JOB_RUNNING) {
+    if (data[0] & BIT(6)) {
+        gpu_render_set_heap(job, HEAP_BYTES);
     }
-    g_assert(size > EDIT_SIZE || !gpu_job_error(job));
+    enum gpu_job_state state;
+    do {
+        state = gpu_job_step(job);
+        if (state == GPU_JOB_HEAP_FULL) {
+            (data[0] & BIT(7) ? gpu_render_truncate : gpu_render_flush)(job);
+        }
+    } while (state != GPU_JOB_DONE && !gpu_job_error(job));
+    g_assert(size > EDIT_SIZE || data[0] & BIT(6) || state == GPU_JOB_DONE);
     gpu_job_free(job);
     return 0;
 }

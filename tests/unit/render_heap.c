@@ -17,11 +17,13 @@ static char *digest_of(const Played *played, const char *name, size_t size)
 static GString *layered_scene(unsigned variant)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(variant);
+    const unsigned samples = variant == 3 ? 4 : 1;
     GString *canvas = canvas_new(
-        "image frame r32ui 128x128 u32 16384*5\nimage z %s 128x128\nimage s stencil8 128x128\n"
+        "image frame r32ui 128x128 samples=%2$u u32 %3$u*5\nimage z %1$s 128x128 samples=%2$u\n"
+        "image s stencil8 128x128 samples=%2$u\n"
         "buffer queries size=16\npass colour=frame depth=z stencil=s clear=1,0,0,0 "
         "occlusion=queries",
-        variant & 2 ? "depth16" : "depth32");
+        variant & 2 ? "depth16" : "depth32", samples, samples * 128 * 128);
     canvas_add(canvas,
                "render process-empty-tiles=%u\nfragment count\n"
                "set depth=less depth-write=on stencil=greater stencil-reference=3 "

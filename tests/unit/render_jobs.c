@@ -118,6 +118,8 @@ START_TEST(bad_state_and_programs_are_named)
         {FRAGMENT("sample r0, e0", ""), GPU_JOB_FAULT, "texture descriptor at 0x0 "},
         {FRAGMENT("sample r0, e0", "textures=frame"), GPU_JOB_FAULT, "sampler at 0x0 "},
         {FRAGMENT("sample r0, e0, mode=0x190", ""), GPU_JOB_UNSUPPORTED, "mode 0x0190"},
+        {FRAGMENT("sample r0, e0, mode=0x1480", "textures=frame"), GPU_JOB_UNSUPPORTED,
+         "multisampled"},
         {FRAGMENT("sample r0, e0, gather", ""), GPU_JOB_UNSUPPORTED, "gathers"},
         {END_OF_TILE("block_store e0, mode=0x228", "images=frame"), GPU_JOB_UNSUPPORTED, "samples"},
         {END_OF_TILE("block_store e0, contents=5", "images=frame"), GPU_JOB_UNSUPPORTED,
@@ -285,7 +287,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, links_and_barriers_lead_to_the_draws);
     tcase_add_loop_test(tests, a_bad_stream_is_named_with_its_address_and_bytes, 0, 20);
-    tcase_add_loop_test(tests, bad_state_and_programs_are_named, 0, 31);
+    tcase_add_loop_test(tests, bad_state_and_programs_are_named, 0, 32);
     tcase_add_test(tests, endless_programs_in_every_tile_hang_early);
     tcase_add_test(tests, geometry_has_a_memory_limit);
     tcase_add_test(tests, a_draw_reads_what_an_earlier_one_stored);

@@ -204,6 +204,10 @@ START_TEST(each_mode_and_format_gives_its_value)
         {NUMBERED_LEVELS, "u32 0 0 0 0x1400000", "mode=0x2480", "f32 4*0"},
         {"image t r8ui 2x1 layers=2 u8 1 2 3 4\nsampler s", "u32 1 0 0 1", "mode=0x24a0",
          "u32 4 0 0 1"},
+        {"image t rg8 2x1 samples=4 layers=2 u8 1..32\nsampler s", "u32 1 0 0x2001", "mode=0x1480",
+         "tolerance=1e-7 f32 0.11372549 0.11764706 0 1"},
+        {"image t rgba8 1x1 samples=2 u8 8*255\nsampler s", "u32 0 0 0x2000", "mode=0x1480",
+         "f32 4*0"},
         {"image t r32i 2x1 i32 -7 9\nsampler s filter=linear", "f32 0.4", "mode=0", "i32 -7 0 0 1"},
         {"image t r32f 4x1 f32 1..4\nsampler s texel-coordinates=on", "f32 2.5", "mode=0", "f32 3"},
         {"image t depth32 2x1 f32 0.25 0.75\nsampler s filter=linear compare=less",
@@ -265,7 +269,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, filters_wraps_and_levels_match_the_model, 0, 60);
     tcase_add_loop_test(tests, the_implicit_level_follows_the_longer_gradient, 0, 8);
-    tcase_add_loop_test(tests, each_mode_and_format_gives_its_value, 0, 14);
+    tcase_add_loop_test(tests, each_mode_and_format_gives_its_value, 0, 16);
     tcase_add_loop_test(tests, every_byte_is_its_exact_fraction, 0, 2);
     tcase_add_test(tests, tables_hold_several_descriptors_and_serve_vertex_programs);
 }

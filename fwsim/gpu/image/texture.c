@@ -11,8 +11,8 @@
 enum sample_operand {
     OPERAND_S,
     OPERAND_T,
-    OPERAND_REFERENCE,
-    OPERAND_LEVEL, /* and layer */
+    OPERAND_REFERENCE, /* or layer and sample */
+    OPERAND_LEVEL,     /* and layer */
     OPERAND_DS_DX,
     OPERAND_DS_DY,
     OPERAND_DT_DX,
@@ -33,26 +33,43 @@ static int32_t given_level(uint32_t operand)
     return ((int32_t)bits_get(OPERAND_LEVEL_BITS, operand) ^ LEVEL_SIGN) - LEVEL_SIGN;
 }
 
-static bool fetch(const struct texture_unit *unit, struct level_read *read, bool layered,
-                  const union lanes *operand, union lanes *colour)
+/* False if the image has no such level, layer or sample. */
+static bool choose_fetched_level(struct level_read *read, enum sample_mode mode, uint32_t operand)
 {
     const struct surface *surface = read->surface;
-    const uint32_t used = OPERAND_LEVEL_BITS | (layered ? OPERAND_LAYER_BITS : 0);
+    uint32_t level = surface->image.first_level, layer = 0, sample = 0;
+    if (mode == MODE_FETCH_SAMPLE) {
+        layer = bits_get(FETCH_SAMPLE_LAYER, operand);
+        sample = bits_get(FETCH_SAMPLE_NUMBER, operand);
+    } else {
+        level += bits_get(OPERAND_LEVEL_BITS, operand) / LEVEL_ONE;
+        layer = mode == MODE_FETCH_ARRAY ? bits_get(OPERAND_LAYER_BITS, operand) : 0;
+    }
+    if (level > surface->image.last_level || layer >= surface->image.layers ||
+        sample >= surface->image.samples) {
+        return false;
+    }
+    read->level = surface_level_of(surface, level, layer);
+    read->level.address += sample * surface->format.bytes;
+    return true;
+}
+
+static bool fetch(const struct texture_unit *unit, struct level_read *read, enum sample_mode mode,
+                  const union lanes *exports, union lanes *colour)
+{
+    const union lanes *operand =
+        &exports[mode == MODE_FETCH_SAMPLE ? OPERAND_REFERENCE : OPERAND_LEVEL];
     memset(colour, 0, FORMAT_CHANNELS * sizeof(*colour));
 
     for (uint32_t waiting = read->call->active; waiting; waiting &= ~read->lanes) {
-        const uint32_t choice = operand->u[__builtin_ctz(waiting)] & used;
+        const uint32_t choice = operand->u[__builtin_ctz(waiting)];
         read->lanes = 0;
         EACH_LANE (lane) {
-            read->lanes |= waiting & lane_bit_if(lane, (operand->u[lane] & used) == choice);
+            read->lanes |= waiting & lane_bit_if(lane, operand->u[lane] == choice);
         }
-        const uint32_t layer = bits_get(OPERAND_LAYER_BITS, choice);
-        const uint32_t level =
-            surface->image.first_level + bits_get(OPERAND_LEVEL_BITS, choice) / LEVEL_ONE;
-        if (level > surface->image.last_level || layer >= surface->image.layers) {
+        if (!choose_fetched_level(read, mode, choice)) {
             continue;
         }
-        read->level = surface_level_of(surface, level, layer);
         union lanes texels[FORMAT_CHANNELS];
         if (!level_read(read, unit->use_avx2, texels)) {
             return false;
@@ -211,7 +228,8 @@ static bool run_sample(struct texture_unit *unit, const struct shader_call *call
                        const struct shader_sample *sample, const union lanes *exports,
                        union lanes *out)
 {
-    const bool fetches = sample->mode == MODE_FETCH || sample->mode == MODE_FETCH_ARRAY;
+    const bool fetches = sample->mode == MODE_FETCH || sample->mode == MODE_FETCH_ARRAY ||
+                         sample->mode == MODE_FETCH_SAMPLE;
     if (!fetches && sample->mode & ~(MODE_BIAS | MODE_LEVEL | MODE_WITH_COMPARISON)) {
         return gpu_fail(call->failure, GPU_JOB_UNSUPPORTED, "sample mode 0x%04x is not supported",
                         sample->mode);
@@ -229,16 +247,15 @@ static bool run_sample(struct texture_unit *unit, const struct shader_call *call
     if (!read.surface) {
         return false;
     }
-    if (read.surface->image.samples > 1) {
+    if ((read.surface->image.samples > 1) != (sample->mode == MODE_FETCH_SAMPLE)) {
         return gpu_fail(call->failure, GPU_JOB_UNSUPPORTED,
-                        "reading a multisampled texture is not supported");
+                        "only one of the mode and the texture is multisampled");
     }
     union lanes colour[FORMAT_CHANNELS];
     struct sampler sampler;
     bool done;
     if (fetches) {
-        done =
-            fetch(unit, &read, sample->mode == MODE_FETCH_ARRAY, &exports[OPERAND_LEVEL], colour);
+        done = fetch(unit, &read, sample->mode, exports, colour);
     } else {
         read.sampler = &sampler;
         read.reference = sample->mode & MODE_WITH_COMPARISON ? &exports[OPERAND_REFERENCE] : NULL;

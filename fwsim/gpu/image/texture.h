@@ -5,6 +5,7 @@
 
 #include "gpu/image/surface.h"
 #include "gpu/shader/hooks.h"
+#include "util/bytes.h"
 
 enum {
     DESCRIPTOR_CACHE_SIZE = 4
@@ -15,10 +16,15 @@ enum sample_mode {
     MODE_BIAS = 0x0004,
     MODE_LEVEL = 0x0100,
     MODE_GRADIENTS = 0x0104,
+    MODE_FETCH_SAMPLE = 0x1480,
     MODE_FETCH = 0x2480,
     MODE_FETCH_ARRAY = 0x24a0,
     MODE_WITH_COMPARISON = 0x20,
 };
+
+/* The third operand of MODE_FETCH_SAMPLE. */
+#define FETCH_SAMPLE_LAYER BITS(11, 0)
+#define FETCH_SAMPLE_NUMBER BITS(13, 12)
 
 /* The pointer slots through which instructions find their descriptors. */
 enum descriptor_table {
