@@ -38,7 +38,7 @@ static struct binding *to_binding(struct drm_gpuva *va)
 	return container_of(va, struct binding, va);
 }
 
-/* Whether the whole range is bound with @access, which is of the UAPI's bind flags. */
+/* Whether the whole range is bound with all of @access, which is of the UAPI's bind flags. */
 bool agx_bind_covers(struct agx_vm *vm, u64 address, u64 size, u32 access)
 {
 	u64 covered = address;
@@ -51,7 +51,7 @@ bool agx_bind_covers(struct agx_vm *vm, u64 address, u64 size, u32 access)
 		return false;
 
 	drm_gpuvm_for_each_va_range(va, &vm->base, address, address + size) {
-		if (va->va.addr > covered || !(to_binding(va)->flags & access))
+		if (va->va.addr > covered || (access & ~to_binding(va)->flags))
 			return false;
 		covered = va->va.addr + va->va.range;
 	}
@@ -74,7 +74,7 @@ static void free_binding(struct drm_gpuva *va)
 
 static void unmap_pages(struct agx_vm *vm, u64 address, u64 size)
 {
-	for (int i = 0; i < AGX_ROOT_COUNT; i++)
+	for (int i = 0; i < AGX_KIND_COUNT; i++)
 		agx_pgtable_unmap(&vm->roots[i].lower, address, size);
 }
 
@@ -135,7 +135,6 @@ void agx_bind_release_all(struct agx_vm *vm)
 static void map_pages(struct agx_pgtable *pt, const struct request *request)
 {
 	const struct drm_asahi_gem_bind_op *op = &request->op;
-	struct page **pages = agx_bo_pages(request->obj, op->offset);
 	u64 class = AGX_MAP_GPU_RW;
 
 	if (!(op->flags & DRM_ASAHI_BIND_WRITE))
@@ -144,9 +143,10 @@ static void map_pages(struct agx_pgtable *pt, const struct request *request)
 		class = AGX_MAP_GPU_WO;
 
 	if (op->flags & DRM_ASAHI_BIND_SINGLE_PAGE)
-		agx_pgtable_map_repeated(pt, op->addr, op->range, page_to_phys(*pages), class);
+		agx_pgtable_map_repeated(pt, op->addr, op->range,
+					 agx_bo_physical(request->obj, op->offset), class);
 	else
-		agx_pgtable_map(pt, op->addr, op->range, pages, class);
+		agx_bo_map(request->obj, op->offset, pt, op->addr, op->range, class);
 }
 
 static int add_binding(struct change *change, const struct request *request)
@@ -161,7 +161,7 @@ static int add_binding(struct change *change, const struct request *request)
 	struct binding *binding;
 	int err = 0;
 
-	for (int i = 0; !err && i < AGX_ROOT_COUNT; i++)
+	for (int i = 0; !err && i < AGX_KIND_COUNT; i++)
 		err = agx_pgtable_reserve(&vm->roots[i].lower, op->addr, op->range);
 	if (err)
 		return err;
@@ -179,7 +179,7 @@ static int add_binding(struct change *change, const struct request *request)
 		binding = change->spare[change->used++];
 		drm_gpuva_map(&vm->base, &binding->va, &map);
 		link_binding(binding, vm_bo, op->flags);
-		for (int i = 0; i < AGX_ROOT_COUNT; i++)
+		for (int i = 0; i < AGX_KIND_COUNT; i++)
 			map_pages(&vm->roots[i].lower, request);
 	}
 	drm_gpuvm_bo_put_deferred(vm_bo);
@@ -240,7 +240,7 @@ static int apply_all(struct agx_vm *vm, const struct request *requests, u32 coun
 	while (!err && tried < count)
 		err = apply(vm, &requests[tried++]);
 
-	for (int i = 0; i < AGX_ROOT_COUNT; i++) {
+	for (int i = 0; i < AGX_KIND_COUNT; i++) {
 		for (u32 n = 0; n < tried; n++) {
 			if (err || !requests[n].obj)
 				agx_pgtable_prune(&vm->roots[i].lower, requests[n].op.addr,

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <linux/iopoll.h>
-#include <linux/slab.h>
-
-#include <drm/drm_managed.h>
 
 #include "agx_block.h"
 #include "agx_device.h"
@@ -12,45 +9,40 @@
 #define RELEASE_POLL_US		20
 #define RELEASE_TIMEOUT_US	(20 * USEC_PER_MSEC)
 
+#define LANE_PAGES		(sizeof(union agx_fw_lane) / AGX_PAGE_SIZE)
+
 static const struct agx_fw_object_type block_type = {
+	.area = AGX_AREA_QUEUES,
 	.size = AGX_ENGINE_COUNT * sizeof(union agx_fw_lane),
-	.part_size = sizeof(union agx_fw_lane),
+	.cached_pages = BIT(0) | BIT(LANE_PAGES) | BIT(2 * LANE_PAGES),
 };
-
-static void blocks_fini(struct drm_device *drm, void *data)
-{
-	struct agx_block *block, *next;
-
-	list_for_each_entry_safe(block, next, &to_agx_device(drm)->blocks.list, link) {
-		agx_buffer_free(&block->object.buffer);
-		kfree(block);
-	}
-}
 
 int agx_blocks_init(struct agx_device *agx)
 {
-	agx->blocks.area = (struct agx_fw_area){ AGX_QUEUE_BASE, AGX_QUEUE_AREA_SIZE };
-	INIT_LIST_HEAD(&agx->blocks.list);
-	return drmm_add_action(&agx->drm, blocks_fini, NULL);
+	return agx_spares_init(agx, &agx->spare_blocks, &block_type);
 }
 
-static int send_release(struct agx_device *agx, struct agx_block *block)
+static int send_release(struct agx_device *agx, struct agx_fw_object *block)
 {
-	const union agx_fw_lane *lane = block->object.buffer.cpu;
-	u64 context = AGX_FIELD_VA(block->object.address, agx_fw_lane, sched_context);
+	const union agx_fw_lane *lane = block->buffer.cpu;
+	u64 context = AGX_FIELD_VA(block->address, agx_fw_lane, sched_context);
 	union agx_fw_control record;
 
+	if (!agx_control_has_room(agx))
+		return -EBUSY;
+
 	agx_control_release_context_encode(&record, context, &lane->sched_context);
-	return agx_control_send(agx, &record, &block->release_slots);
+	block->release_slots = agx_control_add(agx, &record);
+	return agx_control_kick(agx);
 }
 
 /* Takes the oldest spare block, and has the firmware forget the queue that it served. */
-static struct agx_block *begin_release(struct agx_device *agx)
+static struct agx_fw_object *begin_release(struct agx_device *agx)
 {
-	struct agx_block *block;
+	struct agx_fw_object *block;
 
 	guard(mutex)(&agx->runtime.lock);
-	block = list_first_entry_or_null(&agx->blocks.list, struct agx_block, link);
+	block = list_first_entry_or_null(&agx->spare_blocks.list, struct agx_fw_object, link);
 	if (!block || !agx_runtime_usable(agx))
 		return NULL;
 	if (!block->release_slots && send_release(agx, block))
@@ -60,16 +52,16 @@ static struct agx_block *begin_release(struct agx_device *agx)
 	return block;
 }
 
-static bool is_released(struct agx_device *agx, struct agx_block *block)
+static bool is_released(struct agx_device *agx, struct agx_fw_object *block)
 {
 	guard(mutex)(&agx->runtime.lock);
 	return agx_runtime_usable(agx) &&
 	       agx_channel_passed(agx, &agx->channels[AGX_CONTROL_CHANNEL], block->release_slots);
 }
 
-static struct agx_block *recycle(struct agx_device *agx)
+static struct agx_fw_object *recycle(struct agx_device *agx)
 {
-	struct agx_block *block = begin_release(agx);
+	struct agx_fw_object *block = begin_release(agx);
 	bool released;
 
 	if (!block)
@@ -84,40 +76,23 @@ static struct agx_block *recycle(struct agx_device *agx)
 	/* The firmware's last writes come before the zeroes. */
 	mb();
 	block->release_slots = 0;
-	memset(block->object.buffer.cpu, 0, block_type.size);
-	return block;
-}
-
-static struct agx_block *create(struct agx_device *agx)
-{
-	struct agx_block *block = kzalloc_obj(*block);
-	int err;
-
-	if (!block)
-		return ERR_PTR(-ENOMEM);
-
-	err = agx_fw_object_create(agx, &block->object, &block_type, &agx->blocks.area);
-	if (err) {
-		kfree(block);
-		return ERR_PTR(err);
-	}
+	memset(block->buffer.cpu, 0, block_type.size);
 	return block;
 }
 
 /* Returns a block whose lanes are as new. */
-struct agx_block *agx_block_get(struct agx_device *agx, u32 class)
+struct agx_fw_object *agx_block_get(struct agx_device *agx, u32 class)
 {
-	struct agx_block *block = recycle(agx) ?: create(agx);
+	struct agx_fw_object *block = recycle(agx) ?: agx_fw_object_create(agx, &block_type);
 
 	if (!IS_ERR(block))
-		agx_lanes_encode(block->object.buffer.cpu, block->object.address, class,
+		agx_lanes_encode(block->buffer.cpu, block->address, class,
 				 atomic64_fetch_inc(&agx->block_tickets));
 	return block;
 }
 
 /* Its Works have retired, or the device is lost and no block is recycled any more. */
-void agx_block_put(struct agx_device *agx, struct agx_block *block)
+void agx_block_put(struct agx_device *agx, struct agx_fw_object *block)
 {
-	guard(mutex)(&agx->runtime.lock);
-	list_add_tail(&block->link, &agx->blocks.list);
+	agx_spares_put(agx, &agx->spare_blocks, block);
 }

@@ -11,19 +11,16 @@
 /* The GPU's pages are physically contiguous, and GEM objects are made of the CPU's. */
 static_assert(PAGE_SIZE == AGX_PAGE_SIZE, "the kernel needs CONFIG_ARM64_16K_PAGES");
 
-/* Clients decide how much is allocated, so running out is an ordinary error. */
-#define BUFFER_GFP	(GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
-
-int agx_buffer_alloc(struct agx_buffer *buffer, size_t size)
+int agx_buffer_alloc_gfp(struct agx_buffer *buffer, size_t size, gfp_t gfp)
 {
 	unsigned long count = size >> PAGE_SHIFT, filled = 0;
 
-	*buffer = (struct agx_buffer){ .pages = kvzalloc_objs(*buffer->pages, count) };
+	*buffer = (struct agx_buffer){ .pages = kvzalloc_objs(*buffer->pages, count, gfp) };
 	if (!buffer->pages)
 		return -ENOMEM;
 
 	while (filled < count) {
-		unsigned long more = alloc_pages_bulk(BUFFER_GFP, count - filled,
+		unsigned long more = alloc_pages_bulk(gfp | __GFP_ZERO, count - filled,
 						      buffer->pages + filled);
 
 		if (!more) {
@@ -34,6 +31,12 @@ int agx_buffer_alloc(struct agx_buffer *buffer, size_t size)
 		buffer->size = filled << PAGE_SHIFT;
 	}
 	return 0;
+}
+
+/* Clients decide how much is allocated, so running out is an ordinary error. */
+int agx_buffer_alloc(struct agx_buffer *buffer, size_t size)
+{
+	return agx_buffer_alloc_gfp(buffer, size, GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
 }
 
 int agx_buffer_alloc_mapped(struct agx_buffer *buffer, size_t size)
@@ -54,7 +57,8 @@ int agx_buffer_alloc_mapped(struct agx_buffer *buffer, size_t size)
 /* Also takes a buffer that is all zero, or has been freed. */
 void agx_buffer_free(struct agx_buffer *buffer)
 {
-	vunmap(buffer->cpu);
+	if (buffer->cpu)
+		vunmap(buffer->cpu);
 	for (size_t i = 0; i < buffer->size >> PAGE_SHIFT; i++)
 		__free_page(buffer->pages[i]);
 	kvfree(buffer->pages);

@@ -18,6 +18,7 @@ struct agx_buffer {
 	void *cpu;
 };
 
+int agx_buffer_alloc_gfp(struct agx_buffer *buffer, size_t size, gfp_t gfp);
 int agx_buffer_alloc(struct agx_buffer *buffer, size_t size);
 int agx_buffer_alloc_mapped(struct agx_buffer *buffer, size_t size);
 void agx_buffer_free(struct agx_buffer *buffer);

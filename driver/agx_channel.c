@@ -92,34 +92,48 @@ void agx_channel_announce(struct agx_channel *channel, const struct agx_announce
 /* Tells the firmware of the slots that were announced since the last time. */
 void agx_channels_kick(struct agx_device *agx)
 {
-	unsigned long classes = 0;
-	unsigned int class;
+	unsigned long news = 0;
 
-	for (class = 0; class < AGX_CLASS_COUNT; class++) {
-		struct agx_channel *channel =
-			&agx->channels[agx_channel_number(class, AGX_ENGINE_COMPUTE)];
+	for (int turn = 0; turn < AGX_ENGINE_COUNT; turn++) {
+		for (u32 class = 0; class < AGX_CLASS_COUNT; class++) {
+			unsigned int number = agx_channel_number(class, agx_engine_to_announce(turn));
+			struct agx_channel *channel = &agx->channels[number];
 
-		if (channel->filled != channel->produced) {
-			agx_channel_produce(channel);
-			__set_bit(class, &classes);
+			if (channel->filled != channel->produced) {
+				agx_channel_produce(channel);
+				__set_bit(number, &news);
+			}
 		}
 	}
 
-	for_each_set_bit(class, &classes, AGX_CLASS_COUNT)
-		agx_ring_work(agx, class, AGX_ENGINE_COMPUTE);
+	for (u32 class = 0; class < AGX_CLASS_COUNT; class++) {
+		for (int kind = 0; kind < AGX_KIND_COUNT; kind++) {
+			if (news & BIT(agx_channel_number(class, agx_first_engine(kind))))
+				agx_ring_work(agx, class, agx_first_engine(kind));
+		}
+	}
 }
 
-/* The record has been carried out once the ring has passed *@slots. -EBUSY if it is full. */
-int agx_control_send(struct agx_device *agx, const union agx_fw_control *record, u64 *slots)
+bool agx_control_has_room(struct agx_device *agx)
+{
+	return agx_channel_has_room(agx, &agx->channels[AGX_CONTROL_CHANNEL]);
+}
+
+/* The ring has room. The record has been carried out once it has passed the count returned. */
+u64 agx_control_add(struct agx_device *agx, const union agx_fw_control *record)
 {
 	struct agx_channel *channel = &agx->channels[AGX_CONTROL_CHANNEL];
 	union agx_fw_control *records = channel->ring;
 
-	if (!agx_channel_has_room(agx, channel))
-		return -EBUSY;
-
 	records[channel->filled++ % AGX_CHANNEL_SLOTS] = *record;
-	*slots = channel->filled;
+	return channel->filled;
+}
+
+/* Tells the firmware of the records that were added since the last time. */
+int agx_control_kick(struct agx_device *agx)
+{
+	struct agx_channel *channel = &agx->channels[AGX_CONTROL_CHANNEL];
+
 	agx_channel_produce(channel);
 	return agx_ring_control(agx);
 }

@@ -38,6 +38,8 @@ bool agx_channel_passed(struct agx_device *agx, struct agx_channel *channel, u64
 bool agx_channel_has_room(struct agx_device *agx, struct agx_channel *channel);
 void agx_channel_announce(struct agx_channel *channel, const struct agx_announcement *news);
 void agx_channels_kick(struct agx_device *agx);
-int agx_control_send(struct agx_device *agx, const union agx_fw_control *record, u64 *slots);
+bool agx_control_has_room(struct agx_device *agx);
+u64 agx_control_add(struct agx_device *agx, const union agx_fw_control *record);
+int agx_control_kick(struct agx_device *agx);
 
 #endif

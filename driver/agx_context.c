@@ -9,6 +9,10 @@
 #define FIRST_CLIENT_SLOT	1
 #define ROOT_VALID		BIT_ULL(0)
 
+/* The proven driver prefers slot 1 for compute, and 9 for renders. */
+#define RENDER_PREFERENCE	8
+#define CLIENT_SLOTS		(AGX_CONTEXT_SLOTS - FIRST_CLIENT_SLOT)
+
 /* @space is zero. It needs agx_space_fini() even after a failure. */
 int agx_space_init(struct agx_space *space)
 {
@@ -91,11 +95,13 @@ void agx_context_unbind(struct agx_contexts *contexts, struct agx_space *space)
 }
 
 /* Displacing an idle client costs it a change of slot later, so that comes last. */
-static int choose_slot(struct agx_contexts *contexts)
+static int choose_slot(struct agx_contexts *contexts, enum agx_kind kind)
 {
+	int preference = kind == AGX_RENDER ? RENDER_PREFERENCE : 0;
 	int idle = -EBUSY;
 
-	for (int slot = FIRST_CLIENT_SLOT; slot < AGX_CONTEXT_SLOTS; slot++) {
+	for (int i = 0; i < CLIENT_SLOTS; i++) {
+		int slot = FIRST_CLIENT_SLOT + (preference + i) % CLIENT_SLOTS;
 		struct agx_space *holder = contexts->spaces[slot];
 
 		if (!holder || holder == contexts->opening)
@@ -107,11 +113,11 @@ static int choose_slot(struct agx_contexts *contexts)
 }
 
 /* Returns the slot that holds @space until agx_context_put(), or -EBUSY. */
-int agx_context_get(struct agx_contexts *contexts, struct agx_space *space)
+int agx_context_get(struct agx_contexts *contexts, struct agx_space *space, enum agx_kind kind)
 {
 	guard(spinlock)(&contexts->lock);
 	if (space->slot == AGX_NO_CONTEXT) {
-		int slot = choose_slot(contexts);
+		int slot = choose_slot(contexts, kind);
 
 		if (slot < 0)
 			return slot;

@@ -4,6 +4,7 @@
 
 #include <linux/spinlock.h>
 
+#include "agx_kind.h"
 #include "agx_pgtable.h"
 
 #define AGX_CONTEXT_SLOTS	64
@@ -15,7 +16,7 @@
  * @lower: Its mappings
  * @upper: An empty table, so that the GPU sees nothing of the firmware's half
  * @slot: The context slot that holds it, or AGX_NO_CONTEXT
- * @works: Unretired Works that name the slot
+ * @works: Unretired commands that name the slot
  */
 struct agx_space {
 	struct agx_pgtable lower;
@@ -45,7 +46,7 @@ void agx_contexts_init(struct agx_contexts *contexts, u64 *table, struct agx_spa
 void agx_contexts_clear(struct agx_contexts *contexts);
 void agx_context_bind(struct agx_contexts *contexts, struct agx_space *space, int slot);
 void agx_context_unbind(struct agx_contexts *contexts, struct agx_space *space);
-int agx_context_get(struct agx_contexts *contexts, struct agx_space *space);
+int agx_context_get(struct agx_contexts *contexts, struct agx_space *space, enum agx_kind kind);
 void agx_context_put(struct agx_contexts *contexts, struct agx_space *space);
 void agx_context_invalidate(struct agx_contexts *contexts, struct agx_space *space);
 

@@ -28,7 +28,10 @@
 
 static void handle_crash(void *cookie, const void *log, size_t log_size)
 {
-	agx_runtime_fail(cookie, -EIO, "the firmware crashed");
+	struct agx_device *agx = cookie;
+
+	WRITE_ONCE(agx->coprocessor.crashed, true);
+	agx_runtime_fail(agx, -EIO, "the firmware crashed");
 }
 
 /* In the mailbox's interrupt handler. */
@@ -62,6 +65,8 @@ static int map_crash_buffer(void *cookie, struct apple_rtkit_shmem *buffer)
 		return -EINVAL;
 	}
 	buffer->buffer = agx->regions[AGX_REGION_FIRMWARE] + offset;
+	agx->coprocessor.crash_log = buffer->buffer;
+	agx->coprocessor.crash_log_size = buffer->size;
 
 	/* Left to RTKit, the answer could be overtaken by the next step of the start-up. */
 	buffer->is_mapped = true;

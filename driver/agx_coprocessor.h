@@ -14,11 +14,17 @@ struct apple_rtkit;
  * struct agx_coprocessor - The processor that runs the firmware
  * @rtkit: The link to it; NULL unless the driver has started it
  * @crash_buffer_known: Completed when the firmware has said where its crash log goes
+ * @crash_log: That buffer
+ * @crash_log_size: Its size
+ * @crashed: The firmware has filled it
  * @revision: Of the GPU
  */
 struct agx_coprocessor {
 	struct apple_rtkit *rtkit;
 	struct completion crash_buffer_known;
+	const u8 *crash_log;
+	size_t crash_log_size;
+	bool crashed;
 	u32 revision;
 };
 

@@ -8,6 +8,7 @@
 
 #include "agx_block.h"
 #include "agx_device.h"
+#include "agx_heap.h"
 #include "agx_of.h"
 #include "agx_pool.h"
 #include "agx_timestamp.h"
@@ -25,14 +26,17 @@ int agx_device_init(struct agx_device *agx)
 	if (err)
 		return err;
 
+	dma_set_max_seg_size(agx->drm.dev, UINT_MAX);
 	agx->status = agx_bootmem_cpu(agx, AGX_VA_STATUS);
 	agx_contexts_init(&agx->contexts, agx->regions[AGX_REGION_CONTEXTS],
 			  &agx->bootmem.opening_space);
 
 	return agx_works_init(agx) ?:
 	       agx_blocks_init(agx) ?:
+	       agx_heaps_init(agx) ?:
 	       agx_pools_init(agx) ?:
 	       agx_timestamps_init(agx) ?:
+	       agx_coredump_init(agx) ?:
 	       agx_runtime_init(agx);
 }
 
@@ -42,6 +46,7 @@ void agx_device_stop(struct agx_device *agx)
 	int err;
 
 	agx_runtime_close(agx);
+	agx_coredump_flush(agx);
 	err = agx_coprocessor_stop(agx);
 	if (!err) {
 		agx_contexts_clear(&agx->contexts);

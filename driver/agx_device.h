@@ -12,18 +12,10 @@
 #include "agx_bootmem.h"
 #include "agx_channel.h"
 #include "agx_coprocessor.h"
+#include "agx_coredump.h"
 #include "agx_fwmem.h"
 #include "agx_runtime.h"
-
-/**
- * struct agx_spares - Firmware objects of one kind that nobody uses
- * @area: Where new ones go
- * @list: The spare ones; the runtime's lock protects it
- */
-struct agx_spares {
-	struct agx_fw_area area;
-	struct list_head list;
-};
+#include "agx_spares.h"
 
 /*
  * All memory that the firmware can reach is freed with the DRM device. If the
@@ -44,11 +36,15 @@ struct agx_device {
 	union agx_fw_status *status;
 	struct agx_channel channels[AGX_CHANNEL_COUNT];
 	struct agx_runtime runtime;
+	struct agx_coredump coredump;
 
-	struct agx_spares works;
-	struct agx_spares blocks;
+	struct agx_spares spare_slots[AGX_KIND_COUNT];
+	struct agx_spares spare_blocks;
+	struct agx_spares spare_heaps;
 	atomic64_t block_tickets;
 	struct ida pool_leases;
+	/* Those in use, under the runtime's lock. */
+	struct list_head heaps;
 
 	/* Protects @timestamp_window. */
 	struct mutex timestamp_lock;

@@ -22,6 +22,7 @@
 #include "agx_queue.h"
 #include "agx_submit.h"
 #include "agx_timestamp.h"
+#include "agx_uapi.h"
 #include "agx_vm.h"
 
 #define GPU_GENERATION	16
@@ -35,7 +36,8 @@ static int agx_ioctl_get_params(struct drm_device *drm, void *data, struct drm_f
 	const struct agx_board *board = &agx->board;
 	struct drm_asahi_get_params *args = data;
 	const struct drm_asahi_params_global params = {
-		.features = DRM_ASAHI_FEATURE_SOFT_FAULTS,
+		.features = DRM_ASAHI_FEATURE_SOFT_FAULTS | AGX_FEATURE_FRAGMENT_BARRIER |
+			    AGX_FEATURE_FEW_PRIMITIVES,
 		.gpu_generation = GPU_GENERATION,
 		.gpu_variant = GPU_VARIANT,
 		.gpu_revision = agx->coprocessor.revision,
@@ -118,6 +120,7 @@ static const struct drm_driver agx_drm_driver = {
 	.open = agx_open,
 	.postclose = agx_postclose,
 	.gem_create_object = agx_gem_create_object,
+	.gem_prime_import_sg_table = agx_gem_import,
 	.ioctls = agx_ioctls,
 	.num_ioctls = ARRAY_SIZE(agx_ioctls),
 	.fops = &agx_fops,

@@ -3,6 +3,7 @@
 
 #include "agx_device.h"
 #include "agx_events.h"
+#include "agx_overflow.h"
 #include "fw/pool.h"
 
 /* There is room for more, but only these are known to be in use. */
@@ -43,11 +44,15 @@ static void handle_pool_registered(struct agx_device *agx, const union agx_fw_ev
 /* The fault registers are left alone: reading them can hang a GPU that is powered down. */
 static void handle_event(struct agx_device *agx, const union agx_fw_event *event)
 {
-	u32 type = READ_ONCE(event->type);
-
-	switch (type) {
+	switch (event->type) {
 	case AGX_EVENT_COMPLETION:
 		/* The stamps say more. */
+		break;
+	case AGX_EVENT_GROW:
+		agx_answer_grow(agx, &event->grow);
+		break;
+	case AGX_EVENT_MEMORY_LIMIT:
+		agx_answer_limit(agx, &event->memory_limit);
 		break;
 	case AGX_EVENT_POOL_REGISTERED:
 		handle_pool_registered(agx, event);
@@ -60,14 +65,20 @@ static void handle_event(struct agx_device *agx, const union agx_fw_event *event
 				 event->timed_out_event);
 		break;
 	default:
-		agx_runtime_fail(agx, -EIO, "unexpected event of type %u", type);
+		agx_runtime_fail(agx, -EIO, "unexpected event of type %u", event->type);
 	}
+}
+
+static bool needs_answer(const union agx_fw_event *event)
+{
+	return event->type == AGX_EVENT_GROW || event->type == AGX_EVENT_MEMORY_LIMIT;
 }
 
 static void drain_events(struct agx_device *agx)
 {
 	union agx_fw_report_cursors *cursors = &agx->status->event_cursors;
 	u32 *read = &agx->runtime.event_cursor;
+	bool answered = false;
 	u32 write;
 
 	if (!read_write_cursor(agx, cursors, AGX_EVENT_RECORDS, "event", &write) || *read == write)
@@ -75,11 +86,20 @@ static void drain_events(struct agx_device *agx)
 
 	/* The records are read after the cursor that announces them. */
 	rmb();
-	for (; *read != write; *read = (*read + 1) % AGX_EVENT_RECORDS)
-		handle_event(agx, &agx->status->events[*read]);
+	for (; *read != write && !agx_runtime_lost(agx); *read = (*read + 1) % AGX_EVENT_RECORDS) {
+		const union agx_fw_event event = agx->status->events[*read];
+
+		/* It stays for a later pass, and the poll sees to that. */
+		if (needs_answer(&event) && !agx_control_has_room(agx))
+			break;
+		answered |= needs_answer(&event);
+		handle_event(agx, &event);
+	}
 	/* And before the firmware may write them again. */
 	mb();
-	WRITE_ONCE(cursors->read, write);
+	WRITE_ONCE(cursors->read, *read);
+	if (answered && !agx_runtime_lost(agx))
+		agx_control_kick(agx);
 }
 
 void agx_events_drain(struct agx_device *agx)

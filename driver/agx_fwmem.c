@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <linux/slab.h>
+
 #include <drm/drm_managed.h>
 #include <drm/drm_print.h>
 
@@ -97,53 +99,87 @@ void agx_fwmem_unmap(struct agx_device *agx, u64 address, u64 size)
 	invalidate(address, size);
 }
 
-static int place_object(struct agx_device *agx, struct agx_fw_object *object,
-			const struct agx_fw_object_type *type, struct agx_fw_area *area)
+int agx_fw_alias_reserve(struct agx_pgtable *pt, const struct agx_fw_object *object)
 {
-	struct page **pages = object->buffer.pages;
+	return agx_pgtable_reserve(pt, object->alias,
+				   hweight_long(object->type->aliased_pages) * AGX_PAGE_SIZE);
+}
+
+void agx_fw_alias_map(struct agx_pgtable *pt, const struct agx_fw_object *object)
+{
+	u64 address = object->alias;
+	unsigned int page;
+
+	for_each_set_bit(page, &object->type->aliased_pages, BITS_PER_LONG) {
+		agx_pgtable_map(pt, address, AGX_PAGE_SIZE, &object->buffer.pages[page],
+				object->type->alias_class);
+		address += AGX_PAGE_SIZE;
+	}
+}
+
+static int place_object(struct agx_device *agx, struct agx_fw_object *object)
+{
+	static const struct agx_range areas[AGX_AREA_COUNT] = {
+		[AGX_AREA_WORKS] = { AGX_WORK_BASE, AGX_WORK_AREA_SIZE },
+		[AGX_AREA_QUEUES] = { AGX_QUEUE_BASE, AGX_QUEUE_AREA_SIZE },
+	};
+	const struct agx_fw_object_type *type = object->type;
 	struct agx_fwmem *fwmem = &agx->fwmem;
+	u64 *used = &fwmem->used[type->area];
 	int err;
 
 	guard(mutex)(&fwmem->lock);
-	if (type->size > area->size - area->used)
+	if (type->size > areas[type->area].size - *used)
 		return -ENOSPC;
 
-	object->address = area->base + area->used;
+	object->address = areas[type->area].base + *used;
 	err = reserve(fwmem, object->address, type->size);
 	if (err)
 		return err;
 
-	if (type->alias_base) {
-		object->alias = type->alias_base + area->used;
-		err = agx_pgtable_add(&fwmem->device_space.lower, object->alias, AGX_PAGE_SIZE,
-				      pages, AGX_MAP_GPU_RW);
+	if (type->aliased_pages) {
+		object->alias = type->alias_base + *used;
+		err = agx_fw_alias_reserve(&fwmem->device_space.lower, object);
 		if (err)
 			return err;
+		agx_fw_alias_map(&fwmem->device_space.lower, object);
 		agx_context_invalidate(&agx->contexts, &fwmem->device_space);
 	}
 
-	for (size_t offset = 0; offset < type->size; offset += AGX_PAGE_SIZE)
-		agx_pgtable_map(&fwmem->window, object->address + offset, AGX_PAGE_SIZE, pages++,
-				offset % type->part_size ? AGX_MAP_FW_SHARED : AGX_MAP_FW_CACHED);
+	for (size_t i = 0; i < type->size / AGX_PAGE_SIZE; i++)
+		agx_pgtable_map(&fwmem->window, object->address + i * AGX_PAGE_SIZE, AGX_PAGE_SIZE,
+				&object->buffer.pages[i],
+				type->cached_pages & BIT(i) ? AGX_MAP_FW_CACHED :
+							      AGX_MAP_FW_SHARED);
 	invalidate(object->address, type->size);
-	area->used += type->size;
+	*used += type->size;
 	return 0;
 }
 
 /*
  * No way is known to flush the firmware's cache, so the object can be reused
- * in place, but its buffer is freed only with the device.
+ * in place, but is freed only with the device.
  */
-int agx_fw_object_create(struct agx_device *agx, struct agx_fw_object *object,
-			 const struct agx_fw_object_type *type, struct agx_fw_area *area)
+struct agx_fw_object *agx_fw_object_create(struct agx_device *agx,
+					   const struct agx_fw_object_type *type)
 {
-	int err = agx_buffer_alloc_mapped(&object->buffer, type->size);
+	struct agx_fw_object *object = kzalloc_obj(*object);
+	int err;
 
-	if (err)
-		return err;
+	if (!object)
+		return ERR_PTR(-ENOMEM);
 
-	err = place_object(agx, object, type, area);
-	if (err)
-		agx_buffer_free(&object->buffer);
-	return err;
+	object->type = type;
+	err = agx_buffer_alloc_mapped(&object->buffer, type->size) ?: place_object(agx, object);
+	if (err) {
+		agx_fw_object_free(object);
+		return ERR_PTR(err);
+	}
+	return object;
+}
+
+void agx_fw_object_free(struct agx_fw_object *object)
+{
+	agx_buffer_free(&object->buffer);
+	kfree(object);
 }

@@ -9,12 +9,20 @@
 
 struct agx_device;
 
+enum agx_fw_area {
+	AGX_AREA_WORKS,
+	/* Heaps too. */
+	AGX_AREA_QUEUES,
+	AGX_AREA_COUNT,
+};
+
 /**
  * struct agx_fwmem - What the firmware can address
- * @lock: Protects this, and each &struct agx_fw_area. Memory is allocated under it.
+ * @lock: Protects this. Memory is allocated under it.
  * @root: The firmware's root table
  * @window: The host's part of that tree
  * @device_space: Context 0, through which the GPU fetches a Work's registers
+ * @used: Bytes of each area that objects have taken
  * @detached: The firmware has stopped, and its tables are no longer ours to write
  */
 struct agx_fwmem {
@@ -22,38 +30,46 @@ struct agx_fwmem {
 	u64 *root;
 	struct agx_pgtable window;
 	struct agx_space device_space;
+	u64 used[AGX_AREA_COUNT];
 	bool detached;
 };
 
 /**
- * struct agx_fw_area - Addresses for objects of one kind, which stay until the firmware stops
- * @base: The first
- * @size: Of the area
- * @used: Bytes handed out
+ * struct agx_fw_object_type - How an object that stays until the firmware stops is mapped
+ * @area: Where it goes
+ * @size: In bytes
+ * @cached_pages: A bit for each page that the firmware caches
+ * @aliased_pages: A bit for each page that the GPU has too, in context 0. They
+ *	lie side by side there.
+ * @alias_base: The alias is as far from this as the object is from its area's base
+ * @alias_class: What the GPU may do with it
  */
-struct agx_fw_area {
-	u64 base;
-	u64 size;
-	u64 used;
+struct agx_fw_object_type {
+	enum agx_fw_area area;
+	size_t size;
+	unsigned long cached_pages;
+	unsigned long aliased_pages;
+	u64 alias_base;
+	u64 alias_class;
 };
 
 /**
- * struct agx_fw_object_type - How such an object is mapped
- * @size: In bytes
- * @part_size: The firmware caches the first page of each part, and nothing else
- * @alias_base: If not 0, the object's first page is also in context 0, at the
- *	same offset from this as the object is from its area's base
+ * struct agx_fw_object - Such an object
+ * @link: In a list of spares, while nobody uses it
+ * @type: Its type
+ * @buffer: Its pages
+ * @address: Its firmware address
+ * @alias: The GPU address of its aliased pages
+ * @release_slots: For a spare queue block: the control ring's records up to the
+ *	one that released it, or 0
  */
-struct agx_fw_object_type {
-	size_t size;
-	size_t part_size;
-	u64 alias_base;
-};
-
 struct agx_fw_object {
+	struct list_head link;
+	const struct agx_fw_object_type *type;
 	struct agx_buffer buffer;
 	u64 address;
 	u64 alias;
+	u64 release_slots;
 };
 
 int agx_fwmem_init(struct agx_device *agx);
@@ -61,7 +77,10 @@ int agx_fwmem_attach(struct agx_device *agx);
 void agx_fwmem_detach(struct agx_device *agx);
 int agx_fwmem_map(struct agx_device *agx, u64 address, u64 size, struct page **pages);
 void agx_fwmem_unmap(struct agx_device *agx, u64 address, u64 size);
-int agx_fw_object_create(struct agx_device *agx, struct agx_fw_object *object,
-			 const struct agx_fw_object_type *type, struct agx_fw_area *area);
+struct agx_fw_object *agx_fw_object_create(struct agx_device *agx,
+					   const struct agx_fw_object_type *type);
+void agx_fw_object_free(struct agx_fw_object *object);
+int agx_fw_alias_reserve(struct agx_pgtable *pt, const struct agx_fw_object *object);
+void agx_fw_alias_map(struct agx_pgtable *pt, const struct agx_fw_object *object);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <linux/dma-buf.h>
 #include <linux/mm.h>
 
 #include <drm/drm_prime.h>
@@ -53,6 +54,25 @@ struct drm_gem_object *agx_gem_create_object(struct drm_device *drm, size_t size
 	return &bo->base.base;
 }
 
+/* The GPU has no IOMMU, so its DMA addresses are physical ones. */
+struct drm_gem_object *agx_gem_import(struct drm_device *drm, struct dma_buf_attachment *attachment,
+				      struct sg_table *table)
+{
+	struct scatterlist *segment;
+	bool aligned = true;
+	size_t size = 0;
+	unsigned int i;
+
+	for_each_sgtable_dma_sg(table, segment, i) {
+		aligned &= PAGE_ALIGNED(sg_dma_address(segment) | sg_dma_len(segment));
+		size += sg_dma_len(segment);
+	}
+	if (!aligned || size < attachment->dmabuf->size)
+		return ERR_PTR(agx_refuse(to_agx_device(drm), -EINVAL,
+					  "the buffer is not made of whole pages"));
+	return drm_gem_shmem_prime_import_sg_table(drm, attachment, table);
+}
+
 /* Returns a reference to the buffer, if the range is whole pages inside it. */
 struct drm_gem_object *agx_bo_lookup_range(struct drm_file *file, u32 handle, u64 offset, u64 size)
 {
@@ -73,6 +93,10 @@ int agx_bo_pin(struct drm_gem_object *obj)
 	struct agx_bo *bo = to_agx_bo(obj);
 	int err;
 
+	/* Its attachment pins it. */
+	if (drm_gem_is_imported(obj))
+		return 0;
+
 	err = dma_resv_lock_interruptible(obj->resv, NULL);
 	if (err)
 		return err;
@@ -83,6 +107,47 @@ int agx_bo_pin(struct drm_gem_object *obj)
 	}
 	dma_resv_unlock(obj->resv);
 	return err;
+}
+
+/* The segment of an imported buffer that holds *@offset, which becomes the offset in it. */
+static struct scatterlist *find_segment(struct drm_gem_object *obj, u64 *offset)
+{
+	struct scatterlist *segment = to_agx_bo(obj)->base.sgt->sgl;
+
+	for (; *offset >= sg_dma_len(segment); segment = sg_next(segment))
+		*offset -= sg_dma_len(segment);
+	return segment;
+}
+
+/* The buffer is pinned. */
+u64 agx_bo_physical(struct drm_gem_object *obj, u64 offset)
+{
+	struct scatterlist *segment;
+
+	if (!drm_gem_is_imported(obj))
+		return page_to_phys(*agx_bo_pages(obj, offset));
+
+	segment = find_segment(obj, &offset);
+	return sg_dma_address(segment) + offset;
+}
+
+/* The buffer is pinned, and the range has its tables. */
+void agx_bo_map(struct drm_gem_object *obj, u64 offset, struct agx_pgtable *pt, u64 address,
+		u64 size, u64 class)
+{
+	if (!drm_gem_is_imported(obj)) {
+		agx_pgtable_map(pt, address, size, agx_bo_pages(obj, offset), class);
+		return;
+	}
+
+	for (struct scatterlist *sg = find_segment(obj, &offset); size; sg = sg_next(sg)) {
+		u64 span = umin(size, sg_dma_len(sg) - offset);
+
+		agx_pgtable_map_contiguous(pt, address, span, sg_dma_address(sg) + offset, class);
+		address += span;
+		size -= span;
+		offset = 0;
+	}
 }
 
 static int create_bo(struct drm_file *file, struct drm_asahi_gem_create *args, struct agx_vm *vm)
@@ -138,8 +203,17 @@ int agx_ioctl_gem_create(struct drm_device *drm, void *data, struct drm_file *fi
 int agx_ioctl_gem_mmap_offset(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct drm_asahi_gem_mmap_offset *args = data;
+	struct drm_gem_object *obj;
 
 	if (args->flags)
 		return agx_refuse(to_agx_device(drm), -EINVAL, "unknown mmap flags");
-	return drm_gem_dumb_map_offset(file, drm, args->handle, &args->offset);
+
+	obj = agx_bo_lookup_range(file, args->handle, 0, PAGE_SIZE);
+	if (IS_ERR(obj))
+		return PTR_ERR(obj);
+
+	/* The shmem helper has given it one, imported or not. */
+	args->offset = drm_vma_node_offset_addr(&obj->vma_node);
+	drm_gem_object_put(obj);
+	return 0;
 }

@@ -7,7 +7,7 @@
 #include "agx_job.h"
 #include "agx_queue.h"
 #include "agx_sync.h"
-#include "agx_timestamp.h"
+#include "agx_trace.h"
 #include "agx_vm.h"
 
 static struct agx_job *to_agx_job(struct drm_sched_job *base)
@@ -28,7 +28,7 @@ static const struct dma_fence_ops fence_ops = {
 /* The caller fills in the commands. */
 struct agx_job *agx_job_create(struct agx_queue *queue, u32 count, u64 client_id)
 {
-	struct agx_job *job = kzalloc(struct_size(job, commands, count), GFP_KERNEL_ACCOUNT);
+	struct agx_job *job = kvzalloc(struct_size(job, commands, count), GFP_KERNEL_ACCOUNT);
 
 	if (!job)
 		return ERR_PTR(-ENOMEM);
@@ -37,7 +37,7 @@ struct agx_job *agx_job_create(struct agx_queue *queue, u32 count, u64 client_id
 	job->done = kzalloc_obj(*job->done);
 	if (!job->done || drm_sched_job_init(&job->base, &queue->entity, count, queue, client_id)) {
 		kfree(job->done);
-		kfree(job);
+		kvfree(job);
 		return ERR_PTR(-ENOMEM);
 	}
 
@@ -58,16 +58,56 @@ int agx_job_add_input(struct agx_job *job, struct dma_fence *fence)
 	return 0;
 }
 
-/* All the memory that publishing will need, since it must not allocate. */
-static int provide_memory(struct agx_job *job)
+static int provide_for_renders(struct agx_job *job)
+{
+	struct agx_vm *vm = job->queue->vm;
+
+	for (u32 i = 0; i < job->count; i++) {
+		struct agx_command *command = &job->commands[i];
+		struct agx_scratch *scratch;
+
+		if (command->kind != AGX_RENDER)
+			continue;
+
+		scratch = agx_scratch_get(vm, agx_geometry_of(&command->render.fb).scratch_size);
+		if (IS_ERR(scratch))
+			return PTR_ERR(scratch);
+		command->scratch = scratch;
+	}
+	return agx_heap_provide(vm);
+}
+
+/* All that publishing will need, since it must not allocate. Leases, being scarce, come first. */
+static int provide(struct agx_job *job)
 {
 	struct agx_vm *vm = job->queue->vm;
 	int err = 0;
 
-	if (!vm->pool.descriptor)
-		err = agx_pool_init_compute(agx_vm_device(vm), &vm->pool,
-					    &vm->roots[AGX_ROOT_COMPUTE]);
-	return err ?: agx_vm_works_provide(vm, job->count) ?: agx_queue_provide_lanes(job->queue);
+	for (int kind = 0; !err && kind < AGX_KIND_COUNT; kind++) {
+		if (job->counts[kind])
+			err = agx_pool_lease(agx_vm_device(vm), &vm->pools[kind]);
+	}
+	if (!err && job->counts[AGX_RENDER])
+		err = provide_for_renders(job);
+	for (int kind = 0; !err && kind < AGX_KIND_COUNT; kind++) {
+		if (job->counts[kind])
+			err = agx_pool_provide(vm, kind) ?:
+			      agx_vm_works_provide(vm, kind, job->counts[kind]);
+	}
+	return err ?: agx_queue_provide_lanes(job->queue);
+}
+
+static void commit(struct agx_job *job)
+{
+	struct agx_vm *vm = job->queue->vm;
+
+	for (int kind = 0; kind < AGX_KIND_COUNT; kind++) {
+		if (job->counts[kind])
+			agx_pool_commit(agx_vm_device(vm), &vm->pools[kind]);
+		atomic_add(job->counts[kind], &vm->works[kind].commands);
+	}
+	if (job->counts[AGX_RENDER])
+		agx_heap_commit(vm);
 }
 
 /* On success the job is the scheduler's, and the outputs of @syncs have its fence. */
@@ -83,10 +123,14 @@ int agx_job_push(struct agx_job *job, struct agx_syncs *syncs)
 	int err;
 
 	lockdep_assert_held(&vm->lock);
-	err = provide_memory(job) ?: drm_gpuvm_exec_lock(&exec);
-	if (err)
+	err = provide(job) ?: drm_gpuvm_exec_lock(&exec);
+	if (err) {
+		for (int kind = 0; kind < AGX_KIND_COUNT; kind++)
+			agx_pool_cancel(agx_vm_device(vm), &vm->pools[kind]);
 		return err;
+	}
 
+	commit(job);
 	drm_sched_job_arm(&job->base);
 	finished = &job->base.s_fence->finished;
 	dma_fence_init(job->done, &fence_ops, NULL, job->queue->fence_context, finished->seqno);
@@ -94,7 +138,8 @@ int agx_job_push(struct agx_job *job, struct agx_syncs *syncs)
 	drm_gpuvm_exec_resv_add_fence(&exec, finished, DMA_RESV_USAGE_BOOKKEEP,
 				      DMA_RESV_USAGE_BOOKKEEP);
 	agx_syncs_publish(syncs, finished);
-	atomic_add(job->count, &vm->works.commands);
+	trace_agx_submit(job->done->context, job->done->seqno, job->counts[AGX_RENDER],
+			 job->counts[AGX_COMPUTE]);
 	drm_sched_entity_push_job(&job->base);
 	drm_gpuvm_exec_unlock(&exec);
 	return 0;
@@ -102,7 +147,9 @@ int agx_job_push(struct agx_job *job, struct agx_syncs *syncs)
 
 void agx_job_signal(struct agx_job *job, int error)
 {
-	atomic_sub(job->count, &job->queue->vm->works.commands);
+	for (int kind = 0; kind < AGX_KIND_COUNT; kind++)
+		atomic_sub(job->counts[kind], &job->queue->vm->works[kind].commands);
+	trace_agx_signal(job->done->context, job->done->seqno, error);
 	if (error)
 		dma_fence_set_error(job->done, error);
 	dma_fence_signal(job->done);
@@ -110,10 +157,8 @@ void agx_job_signal(struct agx_job *job, int error)
 
 void agx_job_free(struct agx_job *job)
 {
-	for (u32 i = 0; i < job->count; i++) {
-		agx_timestamp_put(job->commands[i].timestamps[0]);
-		agx_timestamp_put(job->commands[i].timestamps[1]);
-	}
+	for (u32 i = 0; i < job->count; i++)
+		agx_command_fini(&job->commands[i]);
 	if (dma_fence_was_initialized(job->done))
 		dma_fence_put(job->done);
 	else
@@ -121,7 +166,7 @@ void agx_job_free(struct agx_job *job)
 	dma_fence_put(job->own_input);
 	drm_sched_job_cleanup(&job->base);
 	agx_queue_put(job->queue);
-	kfree(job);
+	kvfree(job);
 }
 
 static struct dma_fence *run_job(struct drm_sched_job *base)

@@ -4,24 +4,10 @@
 
 #include <drm/gpu_scheduler.h>
 
-#include "fw/compute.h"
+#include "agx_command.h"
 
 struct agx_queue;
 struct agx_syncs;
-struct agx_timestamp_object;
-
-/**
- * struct agx_command - One checked command of a submit
- * @compute: What the firmware is told
- * @timestamps: The objects behind its two timestamps, or NULL
- * @cdm_barrier: It waits for earlier submits' compute commands and this many of
- *	its own submit's; or for none, with DRM_ASAHI_BARRIER_NONE
- */
-struct agx_command {
-	struct agx_compute_command compute;
-	struct agx_timestamp_object *timestamps[2];
-	u16 cdm_barrier;
-};
 
 /**
  * struct agx_job - One submit
@@ -33,6 +19,8 @@ struct agx_command {
  * @link: In one of the queue's lists
  * @published: Commands given to the firmware
  * @retired: Commands that it has finished
+ * @error: Its fence gets this even if all of its commands retire
+ * @counts: Commands of each kind
  * @count: Commands in all
  * @commands: Them
  */
@@ -44,6 +32,8 @@ struct agx_job {
 	struct list_head link;
 	u32 published;
 	u32 retired;
+	int error;
+	u32 counts[AGX_KIND_COUNT];
 	u32 count;
 	struct agx_command commands[] __counted_by(count);
 };

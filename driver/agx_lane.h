@@ -2,14 +2,11 @@
 #ifndef AGX_LANE_H
 #define AGX_LANE_H
 
-#include <linux/list.h>
-
 #include "fw/queue.h"
 
-struct agx_block;
 struct agx_channel;
 struct agx_device;
-struct agx_work;
+struct agx_fw_object;
 
 /*
  * The firmware reads about 128 items of a lane ahead, and stalls silently if
@@ -25,11 +22,11 @@ struct agx_work;
  * @engine: Which
  * @channel: On which the lane is announced
  * @announced: It has been, since it was set up
- * @ordinal: Of its next Work
+ * @has_news: It has Works that have not been announced
  * @write_index: Of its next item
- * @unretired: Its Works, oldest first
- * @works: How many those are
- * @items: And how many items they have
+ * @last_end: Just past its latest Work
+ * @works: How many are unretired
+ * @items: And how many items those have
  *
  * The runtime's lock protects this.
  */
@@ -39,20 +36,39 @@ struct agx_lane {
 	enum agx_engine engine;
 	struct agx_channel *channel;
 	bool announced;
-	u32 ordinal;
+	bool has_news;
 	u32 write_index;
-	struct list_head unretired;
+	u32 last_end;
 	unsigned int works;
 	unsigned int items;
 };
 
-void agx_lane_init(struct agx_lane *lane, struct agx_block *block, enum agx_engine engine,
+/**
+ * struct agx_lane_mark - Where a Work is on its lane
+ * @end_index: Just past it in the item ring
+ * @items: How many entries of that ring it has, with those that go before it
+ * @channel_slots: The channel's slots up to the one that announced it
+ */
+struct agx_lane_mark {
+	u32 end_index;
+	u32 items;
+	u64 channel_slots;
+};
+
+static inline u64 agx_lane_stamp_address(const struct agx_lane *lane)
+{
+	return AGX_FIELD_VA(lane->address, agx_fw_lane, stamp);
+}
+
+void agx_lane_init(struct agx_lane *lane, struct agx_fw_object *block, enum agx_engine engine,
 		   struct agx_channel *channel);
-struct agx_work *agx_lane_oldest(struct agx_lane *lane);
 bool agx_lane_has_room(const struct agx_lane *lane, unsigned int items);
 void agx_lane_add_item(struct agx_lane *lane, u64 item);
-void agx_lane_add_work(struct agx_lane *lane, struct agx_work *work, unsigned int items);
+void agx_lane_add_work(struct agx_lane *lane, u64 work, struct agx_lane_mark *mark);
 void agx_lane_announce(struct agx_lane *lane, u64 serial, u32 event);
-struct agx_work *agx_lane_retire(struct agx_device *agx, struct agx_lane *lane);
+bool agx_lane_has_ended(const struct agx_lane *lane, u64 ordinal);
+bool agx_lane_passed(struct agx_device *agx, struct agx_lane *lane,
+		     const struct agx_lane_mark *mark);
+void agx_lane_remove(struct agx_lane *lane, const struct agx_lane_mark *mark);
 
 #endif

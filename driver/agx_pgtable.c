@@ -5,12 +5,14 @@
 #include <linux/mm.h>
 #include <linux/sched.h>
 
+#include "agx_buffer.h"
 #include "agx_cache.h"
 #include "agx_pgtable.h"
 
 #define LEAF_SPAN	(AGX_TABLE_ENTRIES * AGX_PAGE_SIZE)
 /* 128 MiB of tables, for 256 GiB of addresses. */
 #define MAX_LEAVES	8192
+#define PINNED		XA_MARK_0
 
 static unsigned long leaf_number(u64 address)
 {
@@ -136,8 +138,20 @@ int agx_pgtable_reserve(struct agx_pgtable *pt, u64 address, u64 size)
 	return 0;
 }
 
-/* Each entry becomes @entry, plus the address of the next of @pages if there are any. */
-static void fill(struct agx_pgtable *pt, u64 address, u64 size, struct page **pages, u64 entry)
+/* Reserves for good, so that the range can be mapped without the lock on the rest of the tree. */
+int agx_pgtable_pin(struct agx_pgtable *pt, u64 address, u64 size)
+{
+	unsigned long last = leaf_number(address + size - 1);
+	int err = agx_pgtable_reserve(pt, address, size);
+
+	for (unsigned long number = leaf_number(address); !err && number <= last; number++)
+		xa_set_mark(&pt->leaves, number, PINNED);
+	return err;
+}
+
+/* Each entry becomes @entry, which rises by @step, plus the address of the next of any @pages. */
+static void fill(struct agx_pgtable *pt, u64 address, u64 size, struct page **pages, u64 entry,
+		 u64 step)
 {
 	while (size) {
 		u64 *leaf = xa_load(&pt->leaves, leaf_number(address));
@@ -145,7 +159,7 @@ static void fill(struct agx_pgtable *pt, u64 address, u64 size, struct page **pa
 		u64 *entries = leaf + offset / AGX_PAGE_SIZE;
 		unsigned int count = span / AGX_PAGE_SIZE;
 
-		for (unsigned int i = 0; i < count; i++)
+		for (unsigned int i = 0; i < count; i++, entry += step)
 			WRITE_ONCE(entries[i], pages ? entry | page_to_phys(*pages++) : entry);
 		agx_cache_clean(entries, count * sizeof(*entries));
 		address += span;
@@ -156,14 +170,29 @@ static void fill(struct agx_pgtable *pt, u64 address, u64 size, struct page **pa
 
 void agx_pgtable_map(struct agx_pgtable *pt, u64 address, u64 size, struct page **pages, u64 class)
 {
-	fill(pt, address, size, pages, class);
+	fill(pt, address, size, pages, class, 0);
+}
+
+/* Maps a buffer for the GPU in blocks, with gaps between them. */
+void agx_pgtable_map_spaced(struct agx_pgtable *pt, u64 address, const struct agx_buffer *blocks,
+			    u64 block_size, u64 stride)
+{
+	for (u64 offset = 0; offset < blocks->size; offset += block_size, address += stride)
+		agx_pgtable_map(pt, address, block_size, blocks->pages + offset / AGX_PAGE_SIZE,
+				AGX_MAP_GPU_RW);
+}
+
+void agx_pgtable_map_contiguous(struct agx_pgtable *pt, u64 address, u64 size, u64 physical,
+				u64 class)
+{
+	fill(pt, address, size, NULL, physical | class, AGX_PAGE_SIZE);
 }
 
 /* Maps one physical page at every address of the range. */
 void agx_pgtable_map_repeated(struct agx_pgtable *pt, u64 address, u64 size, u64 physical,
 			      u64 class)
 {
-	fill(pt, address, size, NULL, physical | class);
+	fill(pt, address, size, NULL, physical | class, 0);
 }
 
 /* Reserves and maps. */
@@ -179,7 +208,7 @@ int agx_pgtable_add(struct agx_pgtable *pt, u64 address, u64 size, struct page *
 /* The whole range is mapped. */
 void agx_pgtable_unmap(struct agx_pgtable *pt, u64 address, u64 size)
 {
-	fill(pt, address, size, NULL, 0);
+	fill(pt, address, size, NULL, 0, 0);
 }
 
 /* Moves the range's empty leaf tables to @unlinked, to be freed after an invalidation. */
@@ -190,7 +219,7 @@ void agx_pgtable_prune(struct agx_pgtable *pt, u64 address, u64 size, struct lis
 
 	xa_for_each_range(&pt->leaves, number, leaf, leaf_number(address),
 			  leaf_number(address + size - 1)) {
-		if (memchr_inv(leaf, 0, AGX_PAGE_SIZE))
+		if (xa_get_mark(&pt->leaves, number, PINNED) || memchr_inv(leaf, 0, AGX_PAGE_SIZE))
 			continue;
 		link_leaf(pt, number, 0);
 		xa_erase(&pt->leaves, number);

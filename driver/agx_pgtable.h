@@ -6,6 +6,7 @@
 
 #include "fw/layout.h"
 
+struct agx_buffer;
 struct page;
 
 #define AGX_PTE_VALID		GENMASK_ULL(1, 0)
@@ -66,7 +67,12 @@ void agx_pgtable_unlink_leaves(struct agx_pgtable *pt);
 void agx_pgtable_fini(struct agx_pgtable *pt);
 
 int agx_pgtable_reserve(struct agx_pgtable *pt, u64 address, u64 size);
+int agx_pgtable_pin(struct agx_pgtable *pt, u64 address, u64 size);
 void agx_pgtable_map(struct agx_pgtable *pt, u64 address, u64 size, struct page **pages, u64 class);
+void agx_pgtable_map_spaced(struct agx_pgtable *pt, u64 address, const struct agx_buffer *blocks,
+			    u64 block_size, u64 stride);
+void agx_pgtable_map_contiguous(struct agx_pgtable *pt, u64 address, u64 size, u64 physical,
+				u64 class);
 void agx_pgtable_map_repeated(struct agx_pgtable *pt, u64 address, u64 size, u64 physical,
 			      u64 class);
 int agx_pgtable_add(struct agx_pgtable *pt, u64 address, u64 size, struct page **pages, u64 class);

@@ -1,22 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Turns commands into Works and back, under the runtime's lock. Fences wait on
- * this, so it allocates nothing: a command that lacks something stays where it
- * is until a Work retires.
+ * Turns commands into Works, under the runtime's lock. Fences wait on this, so
+ * it allocates nothing: a command that lacks something stays where it is until
+ * a Work retires.
  */
-
-#include <uapi/drm/asahi_drm.h>
 
 #include "agx_job.h"
 #include "agx_publish.h"
 #include "agx_queue.h"
+#include "agx_trace.h"
 #include "agx_vm.h"
+#include "agx_write.h"
 
 /* Commands behind one round of doorbells. */
 #define BATCH_COMMANDS	64
 #define MAX_UNRETIRED	1024
-#define EVENT_GROUPS	32
-#define FIRST_EVENT	32
 
 enum outcome {
 	PUBLISHED,
@@ -26,113 +24,6 @@ enum outcome {
 	ALL_WAIT,
 };
 
-static u32 event_number(struct agx_queue *queue, enum agx_engine engine)
-{
-	return FIRST_EVENT + AGX_ENGINE_COUNT * queue->event_group + engine;
-}
-
-/*
- * A lane runs its Works in order, so a barrier between compute commands needs
- * no wait item, except that user timestamps are written after a Work has ended.
- * Returns the newest awaited Work for which that matters.
- */
-static struct agx_work *find_awaited(struct agx_lane *lane, struct agx_job *job)
-{
-	u16 barrier = job->commands[job->published].cdm_barrier;
-	struct agx_work *work;
-	u32 unawaited;
-
-	if (barrier == DRM_ASAHI_BARRIER_NONE)
-		return NULL;
-
-	unawaited = job->published - barrier;
-	list_for_each_entry_reverse(work, &lane->unretired, link) {
-		if (unawaited)
-			unawaited--;
-		else if (work->owes_timestamps)
-			return work;
-	}
-	return NULL;
-}
-
-static void add_wait(struct agx_lane *lane, struct agx_work *awaited,
-		     struct agx_compute_params *params)
-{
-	params->waits.on[params->waits.count++] = (struct agx_wait){
-		.stamp_word = params->lane_stamp,
-		.value = agx_stamp_value(lane->engine, awaited->ordinal),
-		.event = params->event,
-	};
-	list_for_each_entry_from_reverse(awaited, &lane->unretired, link)
-		awaited->owes_timestamps = false;
-}
-
-static void write_work(struct agx_device *agx, struct agx_job *job, int context,
-		       struct agx_work *awaited)
-{
-	struct agx_queue *queue = job->queue;
-	struct agx_lane *lane = &queue->lanes[AGX_ENGINE_COMPUTE];
-	struct agx_work *work = list_first_entry(&queue->vm->works.idle, struct agx_work, link);
-	struct agx_compute_params params = {
-		.command = job->commands[job->published].compute,
-		.record = lane->address,
-		.lane_stamp = AGX_FIELD_VA(lane->address, agx_fw_lane, stamp),
-		.pool = queue->vm->pool.descriptor,
-		.stats = AGX_VA_COMPUTE_STATS,
-		.serial = ++agx->runtime.compute_serial,
-		.ordinal = lane->ordinal,
-		.context = context,
-		.event = event_number(queue, AGX_ENGINE_COMPUTE),
-	};
-
-	if (awaited)
-		add_wait(lane, awaited, &params);
-	agx_pool_use(&queue->vm->pool);
-	agx_work_encode(work, &params);
-	work->job = job;
-	work->owes_timestamps = params.command.times.start || params.command.times.end;
-
-	for (u32 i = 0; i < params.waits.count; i++)
-		agx_lane_add_item(lane, AGX_FIELD_VA(params.slot, agx_fw_compute_slot, waits[i]));
-	agx_lane_add_work(lane, work, 1 + params.waits.count);
-}
-
-static enum outcome publish_command(struct agx_device *agx, struct agx_queue *queue)
-{
-	struct agx_job *job = list_first_entry_or_null(&queue->waiting, struct agx_job, link);
-	struct agx_lane *lane = &queue->lanes[AGX_ENGINE_COMPUTE];
-	struct agx_runtime *runtime = &agx->runtime;
-	int group = queue->event_group, context;
-	struct agx_work *awaited;
-
-	if (!job || (job->own_input && !dma_fence_is_signaled(job->own_input)) ||
-	    list_empty(&queue->vm->works.idle))
-		return QUEUE_WAITS;
-
-	awaited = find_awaited(lane, job);
-	if (!agx_lane_has_room(lane, awaited ? 2 : 1))
-		return QUEUE_WAITS;
-
-	if (group == AGX_NO_EVENT_GROUP)
-		group = ffz(runtime->event_groups);
-	if (group >= EVENT_GROUPS || runtime->unretired == MAX_UNRETIRED)
-		return ALL_WAIT;
-
-	context = agx_context_get(&agx->contexts, &queue->vm->roots[AGX_ROOT_COMPUTE]);
-	if (context < 0)
-		return ALL_WAIT;
-
-	queue->event_group = group;
-	__set_bit(group, &runtime->event_groups);
-	if (!runtime->unretired++)
-		runtime->last_progress = jiffies;
-
-	write_work(agx, job, context, awaited);
-	if (++job->published == job->count)
-		list_move_tail(&job->link, &queue->running);
-	return PUBLISHED;
-}
-
 /* The producer stays within the window of the consumers, and of every unretired Work's slot. */
 static bool channel_has_room(struct agx_device *agx, struct agx_lane *lane)
 {
@@ -140,32 +31,124 @@ static bool channel_has_room(struct agx_device *agx, struct agx_lane *lane)
 	struct agx_queue *queue;
 
 	list_for_each_entry(queue, &agx->runtime.active, active) {
-		struct agx_lane *other = &queue->lanes[lane->engine];
-		struct agx_work *oldest = agx_lane_oldest(other);
+		struct agx_work *oldest = agx_queue_oldest(queue, agx_kind_of(lane->engine));
 
-		if (oldest && other->channel == channel &&
-		    channel->filled + 1 >= oldest->channel_slots - 1 + AGX_CHANNEL_WINDOW)
+		if (oldest && queue->lanes[lane->engine].channel == channel &&
+		    channel->filled + 1 >=
+		    oldest->marks[lane->engine].channel_slots - 1 + AGX_CHANNEL_WINDOW)
 			return false;
 	}
 	return agx_channel_has_room(agx, channel);
 }
 
-/* Publishes up to *@room of the queue's commands, behind one channel slot. */
+static bool lanes_have_room(struct agx_device *agx, struct agx_queue *queue, enum agx_kind kind,
+			    const struct agx_barriers *barriers)
+{
+	for (int engine = agx_first_engine(kind); engine <= agx_last_engine(kind); engine++) {
+		struct agx_lane *lane = &queue->lanes[engine];
+
+		if (!agx_lane_has_room(lane, agx_count_items(queue, barriers, engine)) ||
+		    (!lane->has_news && !channel_has_room(agx, lane)))
+			return false;
+	}
+	return true;
+}
+
+static bool vm_has_room(struct agx_queue *queue, const struct agx_command *command)
+{
+	struct agx_vm *vm = queue->vm;
+
+	if (list_empty(&vm->works[command->kind].idle))
+		return false;
+	return command->kind != AGX_RENDER ||
+	       (!command->scratch->busy && agx_heap_admits(&vm->heap, queue));
+}
+
+/* Returns a context slot, or -EBUSY with nothing taken. */
+static int take_shared(struct agx_device *agx, struct agx_queue *queue, enum agx_kind kind)
+{
+	struct agx_runtime *runtime = &agx->runtime;
+	int group = queue->event_group, context;
+
+	if (group == AGX_NO_EVENT_GROUP)
+		group = ffz(runtime->event_groups);
+	if (group >= AGX_EVENT_GROUPS || runtime->unretired == MAX_UNRETIRED)
+		return -EBUSY;
+
+	context = agx_context_get(&agx->contexts, &queue->vm->roots[kind], kind);
+	if (context < 0)
+		return context;
+
+	queue->event_group = group;
+	__set_bit(group, &runtime->event_groups);
+	runtime->serials[kind]++;
+	if (!runtime->unretired++)
+		runtime->last_progress = jiffies;
+	return context;
+}
+
+static void begin_command(struct agx_job *job, const struct agx_barriers *barriers, int context)
+{
+	const struct agx_command *command = &job->commands[job->published];
+	struct agx_queue *queue = job->queue;
+	struct agx_subqueue *subqueue = &queue->subqueues[command->kind];
+	struct agx_work *work;
+
+	work = list_first_entry(&queue->vm->works[command->kind].idle, struct agx_work, link);
+	work->job = job;
+	work->command = command;
+	work->ordinal = subqueue->published++;
+	agx_write_works(queue, work, barriers, context);
+	list_move_tail(&work->link, &subqueue->unretired);
+	trace_agx_publish(queue->fence_context, work->kind, work->ordinal);
+
+	if (++job->published == job->count)
+		list_move_tail(&job->link, &queue->running);
+}
+
+static enum outcome publish_command(struct agx_device *agx, struct agx_queue *queue)
+{
+	struct agx_job *job = list_first_entry_or_null(&queue->waiting, struct agx_job, link);
+	const struct agx_command *command;
+	struct agx_barriers barriers;
+	int context;
+
+	if (!job || (job->own_input && !dma_fence_is_signaled(job->own_input)))
+		return QUEUE_WAITS;
+
+	command = &job->commands[job->published];
+	if (!vm_has_room(queue, command))
+		return QUEUE_WAITS;
+
+	agx_barriers_find(&barriers, queue, command);
+	if (!lanes_have_room(agx, queue, command->kind, &barriers))
+		return QUEUE_WAITS;
+
+	context = take_shared(agx, queue, command->kind);
+	if (context < 0)
+		return ALL_WAIT;
+
+	begin_command(job, &barriers, context);
+	return PUBLISHED;
+}
+
+/* Publishes up to *@room of the queue's commands, behind one channel slot for each lane. */
 static enum outcome publish_queue(struct agx_device *agx, struct agx_queue *queue,
 				  unsigned int *room)
 {
-	struct agx_lane *lane = &queue->lanes[AGX_ENGINE_COMPUTE];
-	unsigned int room_before = *room;
 	enum outcome outcome = PUBLISHED;
-
-	if (list_empty(&queue->waiting) || !channel_has_room(agx, lane))
-		return QUEUE_WAITS;
 
 	while (*room && (outcome = publish_command(agx, queue)) == PUBLISHED)
 		(*room)--;
-	if (*room != room_before)
-		agx_lane_announce(lane, agx->runtime.compute_serial,
-				  event_number(queue, AGX_ENGINE_COMPUTE));
+
+	for (int turn = 0; turn < AGX_ENGINE_COUNT; turn++) {
+		enum agx_engine engine = agx_engine_to_announce(turn);
+
+		if (queue->lanes[engine].has_news)
+			agx_lane_announce(&queue->lanes[engine],
+					  agx->runtime.serials[agx_kind_of(engine)],
+					  agx_queue_event(queue, engine));
+	}
 	return outcome;
 }
 
@@ -197,35 +180,4 @@ void agx_publish(struct agx_device *agx)
 
 	while (more && agx_runtime_usable(agx))
 		more = publish_batch(agx);
-}
-
-/* Takes back what the queue's retired Works held. */
-void agx_retire(struct agx_device *agx, struct agx_queue *queue)
-{
-	struct agx_lane *lane = &queue->lanes[AGX_ENGINE_COMPUTE];
-	struct agx_runtime *runtime = &agx->runtime;
-	struct agx_work *work;
-
-	while ((work = agx_lane_retire(agx, lane))) {
-		work->job->retired++;
-		list_add(&work->link, &queue->vm->works.idle);
-		agx_context_put(&agx->contexts, &queue->vm->roots[AGX_ROOT_COMPUTE]);
-		runtime->unretired--;
-		runtime->last_progress = jiffies;
-	}
-
-	if (!lane->works && queue->event_group != AGX_NO_EVENT_GROUP) {
-		__clear_bit(queue->event_group, &runtime->event_groups);
-		queue->event_group = AGX_NO_EVENT_GROUP;
-	}
-}
-
-/* The device is lost, so the queue's unretired Works keep their memory and context for good. */
-void agx_abandon_works(struct agx_device *agx, struct agx_queue *queue)
-{
-	struct agx_lane *lane = &queue->lanes[AGX_ENGINE_COMPUTE];
-
-	list_splice_init(&lane->unretired, &agx->runtime.abandoned);
-	agx->runtime.unretired -= lane->works;
-	lane->works = 0;
 }

@@ -3,10 +3,7 @@
 #define AGX_PUBLISH_H
 
 struct agx_device;
-struct agx_queue;
 
 void agx_publish(struct agx_device *agx);
-void agx_retire(struct agx_device *agx, struct agx_queue *queue);
-void agx_abandon_works(struct agx_device *agx, struct agx_queue *queue);
 
 #endif

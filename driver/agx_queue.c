@@ -12,6 +12,7 @@
 #include "agx_queue.h"
 #include "agx_vm.h"
 
+#define FIRST_EVENT	32
 #define SUBMIT_TIMEOUT	(30 * HZ)
 /* In commands: a full lane, and as many again ready to take its place. */
 #define CREDITS		(2 * AGX_LANE_MAX_WORKS)
@@ -67,10 +68,16 @@ struct agx_queue *agx_queue_lookup(struct drm_file *file, u32 id)
 	return container_of(ref, struct agx_queue, ref);
 }
 
+/* The event number of a lane, while the queue has unretired Works. */
+u32 agx_queue_event(const struct agx_queue *queue, enum agx_engine engine)
+{
+	return FIRST_EVENT + AGX_ENGINE_COUNT * queue->event_group + engine;
+}
+
 int agx_queue_provide_lanes(struct agx_queue *queue)
 {
 	struct agx_device *agx = agx_vm_device(queue->vm);
-	struct agx_block *block;
+	struct agx_fw_object *block;
 
 	lockdep_assert_held(&queue->vm->lock);
 	if (queue->block)
@@ -136,6 +143,8 @@ static struct agx_queue *queue_create(struct agx_vm *vm, u32 class)
 	INIT_LIST_HEAD(&queue->active);
 	INIT_LIST_HEAD(&queue->waiting);
 	INIT_LIST_HEAD(&queue->running);
+	for (int kind = 0; kind < AGX_KIND_COUNT; kind++)
+		INIT_LIST_HEAD(&queue->subqueues[kind].unretired);
 	atomic_inc(&vm->queues);
 	atomic_inc(&live_queues);
 	return queue;

@@ -16,6 +16,8 @@
 #include "agx_job.h"
 #include "agx_publish.h"
 #include "agx_queue.h"
+#include "agx_retire.h"
+#include "agx_trace.h"
 #include "agx_vm.h"
 
 #define POLL_INTERVAL	(HZ / 20)
@@ -24,7 +26,8 @@
 
 int agx_runtime_lost(struct agx_device *agx)
 {
-	return READ_ONCE(agx->runtime.lost);
+	/* Pairs with agx_runtime_fail(), for the reason. */
+	return smp_load_acquire(&agx->runtime.lost);
 }
 
 /* Whether the firmware may be given anything new. */
@@ -43,16 +46,20 @@ void agx_runtime_wake(struct agx_device *agx)
 /* Loses the device. From any context; only the first failure counts. */
 void agx_runtime_fail(struct agx_device *agx, int error, const char *format, ...)
 {
-	struct va_format reason = { .fmt = format };
+	struct agx_runtime *runtime = &agx->runtime;
 	va_list args;
 
-	if (cmpxchg(&agx->runtime.lost, 0, error))
+	if (atomic_xchg(&runtime->failing, 1))
 		return;
 
 	va_start(args, format);
-	reason.va = &args;
-	drm_err(&agx->drm, "device lost: %pV\n", &reason);
+	vsnprintf(runtime->lost_reason, sizeof(runtime->lost_reason), format, args);
 	va_end(args);
+	/* Pairs with agx_runtime_lost(). */
+	smp_store_release(&runtime->lost, error);
+
+	drm_err(&agx->drm, "device lost: %s\n", runtime->lost_reason);
+	trace_agx_device_lost(error, runtime->lost_reason);
 	agx_runtime_wake(agx);
 }
 
@@ -85,7 +92,7 @@ static void signal_jobs(struct agx_device *agx, struct agx_queue *queue, int los
 		if (job->retired != job->published && !lost)
 			break;
 		list_del(&job->link);
-		agx_job_signal(job, job->retired == job->count ? 0 : error);
+		agx_job_signal(job, job->error ?: (job->retired == job->count ? 0 : error));
 	}
 
 	if (list_empty(&queue->running) && list_empty(&queue->waiting))
@@ -110,6 +117,9 @@ static void run_pass(struct agx_device *agx)
 
 	if (!lost && runtime->state != AGX_RUNTIME_BOOTING)
 		agx_events_drain(agx);
+
+	if (lost && (runtime->state == AGX_RUNTIME_OPEN || runtime->unretired))
+		agx_coredump_take(agx);
 
 	/* Works that finished before a failure keep their results. */
 	list_for_each_entry_safe(queue, next, &runtime->active, active) {
@@ -162,7 +172,7 @@ void agx_runtime_cancel(struct agx_queue *queue)
 	struct agx_device *agx = agx_vm_device(queue->vm);
 
 	guard(mutex)(&agx->runtime.lock);
-	queue->cancelled = true;
+	WRITE_ONCE(queue->cancelled, true);
 	agx_runtime_wake(agx);
 }
 

@@ -6,6 +6,8 @@
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
+#include "agx_kind.h"
+
 struct agx_device;
 struct agx_job;
 struct agx_queue;
@@ -27,12 +29,14 @@ enum agx_runtime_state {
  * @idle: Woken after each pass, once closed
  * @state: How far the driver is
  * @lost: 0, or the error of every fence from now on. Set once, without @lock.
+ * @lost_reason: Why, in words; complete before @lost is set
+ * @failing: Somebody has begun to set those two
  * @active: Queues that have jobs, in the order of their next turns
  * @abandoned: Objects that a lost device can still reach
  * @unretired: Commands that the firmware has
  * @last_progress: When one last retired, or there were none, in jiffies
  * @event_groups: Those in use
- * @compute_serial: Compute Works so far
+ * @serials: Commands of each kind so far
  * @event_cursor: The next record of the event ring
  * @pool_confirmed: The firmware has answered the registration of the opening pool
  */
@@ -44,12 +48,14 @@ struct agx_runtime {
 	wait_queue_head_t idle;
 	enum agx_runtime_state state;
 	int lost;
+	char lost_reason[128];
+	atomic_t failing;
 	struct list_head active;
 	struct list_head abandoned;
 	unsigned int unretired;
 	unsigned long last_progress;
 	unsigned long event_groups;
-	u64 compute_serial;
+	u64 serials[AGX_KIND_COUNT];
 	u32 event_cursor;
 	bool pool_confirmed;
 };

@@ -11,12 +11,9 @@
 #include "agx_queue.h"
 #include "agx_submit.h"
 #include "agx_sync.h"
-#include "agx_timestamp.h"
 #include "agx_vm.h"
 
 #define MAX_BUFFER_SIZE	SZ_1M
-#define MAX_SAMPLERS	1024
-#define SAMPLER_SIZE	8
 
 /* A walk through the driver's copy of the command buffer. Nothing in that need be aligned. */
 struct parser {
@@ -26,7 +23,6 @@ struct parser {
 	const u8 *end;
 	struct drm_asahi_cmd_header header;
 	const u8 *payload;
-	u32 computes;
 };
 
 static int refuse(struct parser *p, int err, const char *reason)
@@ -53,11 +49,9 @@ static int count_commands(struct parser p)
 {
 	int count = 0;
 
-	while (next_command(&p)) {
-		if (p.header.cmd_type == DRM_ASAHI_CMD_RENDER)
-			return refuse(&p, -EOPNOTSUPP, "render commands are not supported");
-		count += p.header.cmd_type == DRM_ASAHI_CMD_COMPUTE;
-	}
+	while (next_command(&p))
+		count += p.header.cmd_type == DRM_ASAHI_CMD_RENDER ||
+			 p.header.cmd_type == DRM_ASAHI_CMD_COMPUTE;
 	if (p.next != p.end)
 		return refuse(&p, -EINVAL, "a command runs past the end of the buffer");
 	if (!count || count > AGX_MAX_COMMANDS)
@@ -77,60 +71,43 @@ static int read_payload(struct parser *p, void *payload, size_t size)
 	return 0;
 }
 
-static bool barrier_is_valid(u16 barrier, u32 earlier_commands)
+/* A barrier counts the submit's commands that are awaited, on top of all earlier submits'. */
+static int read_barrier(struct parser *p, u16 barrier, u32 earlier_commands, u16 *unawaited)
 {
-	return barrier == DRM_ASAHI_BARRIER_NONE || barrier <= earlier_commands;
-}
-
-static int check_samplers(struct parser *p, u64 heap, u32 count)
-{
-	if (count > MAX_SAMPLERS || !count != !heap || !IS_ALIGNED(heap, SAMPLER_SIZE) ||
-	    !agx_bind_covers(p->vm, heap, count * SAMPLER_SIZE, DRM_ASAHI_BIND_READ))
-		return refuse(p, -EINVAL, "the samplers are too many, unaligned or not readable");
+	if (barrier == DRM_ASAHI_BARRIER_NONE)
+		*unawaited = barrier;
+	else if (barrier <= earlier_commands)
+		*unawaited = earlier_commands - barrier;
+	else
+		return refuse(p, -EINVAL, "a barrier names a later command");
 	return 0;
 }
 
-static int check_stream(struct parser *p, u64 start, u64 end)
+static int parse_command(struct parser *p, struct agx_job *job, enum agx_kind kind)
 {
-	if (!IS_ALIGNED(start | end, sizeof(u32)) || end <= start ||
-	    !agx_bind_covers(p->vm, start, end - start, DRM_ASAHI_BIND_READ))
-		return refuse(p, -EINVAL, "the control stream is empty, unaligned or not readable");
-	return 0;
-}
-
-static int parse_compute(struct parser *p, struct agx_command *command)
-{
-	struct agx_compute_command *compute = &command->compute;
-	struct drm_asahi_cmd_compute cmd;
-	u64 start = 0, end = 0;
+	u32 *counts = job->counts;
+	struct agx_command *command = &job->commands[counts[AGX_RENDER] + counts[AGX_COMPUTE]];
+	struct drm_asahi_cmd_compute compute;
+	struct drm_asahi_cmd_render render;
 	int err;
 
-	err = read_payload(p, &cmd, sizeof(cmd));
+	command->kind = kind;
+	err = read_barrier(p, p->header.vdm_barrier, counts[AGX_RENDER],
+			   &command->unawaited[AGX_RENDER]) ?:
+	      read_barrier(p, p->header.cdm_barrier, counts[AGX_COMPUTE],
+			   &command->unawaited[AGX_COMPUTE]);
 	if (err)
 		return err;
-	if (cmd.flags || !mem_is_zero(&cmd.helper, sizeof(cmd.helper)))
-		return refuse(p, -EOPNOTSUPP, "compute flags and helpers are not supported");
-	/* There are no renders to wait for. */
-	if (!barrier_is_valid(p->header.vdm_barrier, 0) ||
-	    !barrier_is_valid(p->header.cdm_barrier, p->computes))
-		return refuse(p, -EINVAL, "a barrier names a later command");
 
-	command->cdm_barrier = p->header.cdm_barrier;
-	compute->stream = cmd.cdm_ctrl_stream_base;
-	compute->stream_end = cmd.cdm_ctrl_stream_end;
-	compute->sampler_heap = cmd.sampler_heap;
-	compute->sampler_count = cmd.sampler_count;
-	p->computes++;
-
-	err = check_stream(p, compute->stream, compute->stream_end) ?:
-	      check_samplers(p, compute->sampler_heap, compute->sampler_count) ?:
-	      agx_timestamp_resolve(p->file, &cmd.ts.start, &command->timestamps[0], &start) ?:
-	      agx_timestamp_resolve(p->file, &cmd.ts.end, &command->timestamps[1], &end);
-	compute->times = (struct agx_fw_time_pair){ start, end };
-	return err;
+	counts[kind]++;
+	if (kind == AGX_RENDER)
+		return read_payload(p, &render, sizeof(render)) ?:
+		       agx_command_read_render(command, p->file, p->vm, &render);
+	return read_payload(p, &compute, sizeof(compute)) ?:
+	       agx_command_read_compute(command, p->file, p->vm, &compute);
 }
 
-/* They are only hints, and the proven driver passes none on for compute. */
+/* They are only hints, and the proven driver passes none on. */
 static int check_attachments(struct parser *p)
 {
 	struct drm_asahi_attachment attachment;
@@ -159,8 +136,11 @@ static int parse_commands(struct parser *p, struct agx_job *job)
 
 	while (!err && next_command(p)) {
 		switch (p->header.cmd_type) {
+		case DRM_ASAHI_CMD_RENDER:
+			err = parse_command(p, job, AGX_RENDER);
+			break;
 		case DRM_ASAHI_CMD_COMPUTE:
-			err = parse_compute(p, &job->commands[p->computes]);
+			err = parse_command(p, job, AGX_COMPUTE);
 			break;
 		case DRM_ASAHI_SET_VERTEX_ATTACHMENTS:
 		case DRM_ASAHI_SET_FRAGMENT_ATTACHMENTS:
@@ -189,6 +169,8 @@ static int submit(struct drm_file *file, struct agx_queue *queue,
 
 	if (count < 0)
 		return count;
+	if (READ_ONCE(queue->cancelled))
+		return refuse(&p, -ECANCELED, "an earlier submit on this queue has failed");
 
 	job = agx_job_create(queue, count, file->client_id);
 	if (IS_ERR(job))

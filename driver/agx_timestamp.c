@@ -122,6 +122,11 @@ static int bind_object(struct agx_device *agx, struct drm_file *file,
 	if (IS_ERR(obj))
 		return PTR_ERR(obj);
 
+	if (drm_gem_is_imported(obj)) {
+		err = agx_refuse(agx, -EINVAL, "another device's buffer cannot take timestamps");
+		goto err_put_obj;
+	}
+
 	object = kzalloc_obj(*object, GFP_KERNEL_ACCOUNT);
 	if (!object) {
 		err = -ENOMEM;

@@ -7,21 +7,21 @@
 #include "agx_bind.h"
 #include "agx_handle.h"
 #include "agx_vm.h"
-#include "fw/pool.h"
+#include "fw/compute.h"
 
-#define TILER_BLOCK(n)	{ AGX_GPU_TILER_BASE + 0x88000 + (n) * 0x28000, 0x20000 }
+#define TILER_BLOCK(n)	{ AGX_GPU_HEAP_BLOCKS + (n) * AGX_HEAP_BLOCK_STRIDE, AGX_HEAP_BLOCK_SIZE }
 
 /*
  * Closed to clients besides their kernel range, although the UAPI cannot say
  * so. They are the proven driver's, which its user space avoids.
  */
 static const struct agx_range reserved[] = {
-	{ AGX_GPU_TILER_BASE + 0x80000, 0x4000 },
+	{ AGX_GPU_SCENE_CURSORS, AGX_PAGE_SIZE },
 	TILER_BLOCK(0), TILER_BLOCK(1), TILER_BLOCK(2), TILER_BLOCK(3), TILER_BLOCK(4),
 	TILER_BLOCK(5), TILER_BLOCK(6), TILER_BLOCK(7), TILER_BLOCK(8), TILER_BLOCK(9),
 	TILER_BLOCK(10),
-	{ AGX_GPU_TILER_BASE + 0x240000, 0x4000 },
-	{ AGX_GPU_TILER_BASE + 0x258000, 0x1c000 },
+	{ AGX_GPU_SCENE_BUFFERS, AGX_PAGE_SIZE },
+	{ AGX_GPU_HEAP_PAGE_LIST, AGX_HEAP_LIST_SIZE },
 	{ AGX_GPU_COMPUTE_MARKER, 0x4000 },
 	{ AGX_GPU_OPENING_PAGES, AGX_OPENING_LIST_SIZE },
 	{ AGX_GPU_OPENING_TABLE, AGX_OPENING_TABLE_SIZE },
@@ -64,6 +64,25 @@ u64 agx_vm_find_kernel_room(struct agx_vm *vm, u64 from, u64 size)
 	return find_room(vm->kernel_range, from, size);
 }
 
+/* The tiler must reach the pool and the arena with its 32-bit offsets. */
+bool agx_vm_can_render(struct agx_vm *vm)
+{
+	return vm->kernel_range.base >= AGX_GPU_TILER_BASE &&
+	       vm->kernel_range.base + AGX_RENDER_POOL_END <= AGX_GPU_TILER_END;
+}
+
+static void init_arena(struct agx_vm *vm)
+{
+	u64 end = min(vm->kernel_range.base + vm->kernel_range.size, AGX_GPU_TILER_END);
+	u64 base = vm->kernel_range.base + AGX_RENDER_POOL_END;
+
+	INIT_LIST_HEAD(&vm->scratches.list);
+	if (agx_vm_can_render(vm) && base < end) {
+		vm->arena_range = (struct agx_range){ base, end - base };
+		drm_mm_init(&vm->arena, base, end - base);
+	}
+}
+
 static void vm_free(struct drm_gpuvm *gpuvm)
 {
 	struct agx_vm *vm = container_of(gpuvm, struct agx_vm, base);
@@ -80,7 +99,7 @@ static const struct drm_gpuvm_ops vm_ops = {
 
 static bool has_context(struct agx_vm *vm)
 {
-	for (int i = 0; i < AGX_ROOT_COUNT; i++) {
+	for (int i = 0; i < AGX_KIND_COUNT; i++) {
 		if (READ_ONCE(vm->roots[i].slot) != AGX_NO_CONTEXT)
 			return true;
 	}
@@ -98,13 +117,19 @@ static void vm_release(struct kref *ref)
 		return;
 	}
 
-	for (int i = 0; i < AGX_ROOT_COUNT; i++) {
+	for (int i = 0; i < AGX_KIND_COUNT; i++) {
 		agx_context_unbind(&agx->contexts, &vm->roots[i]);
 		agx_space_fini(&vm->roots[i]);
 	}
 	agx_bind_release_all(vm);
-	agx_vm_works_fini(vm);
-	agx_pool_fini(agx, &vm->pool);
+	agx_heap_fini(vm);
+	agx_scratches_fini(vm);
+	if (drm_mm_initialized(&vm->arena))
+		drm_mm_takedown(&vm->arena);
+	for (int kind = 0; kind < AGX_KIND_COUNT; kind++) {
+		agx_vm_works_fini(vm, kind);
+		agx_pool_fini(agx, &vm->pools[kind]);
+	}
 	drm_gpuvm_put(&vm->base);
 }
 
@@ -139,14 +164,16 @@ static struct agx_vm *vm_create(struct drm_device *drm, struct agx_range kernel_
 	kref_init(&vm->ref);
 	mutex_init(&vm->lock);
 	vm->kernel_range = kernel_range;
-	agx_vm_works_init(vm);
+	init_arena(vm);
 	drm_gpuvm_init(&vm->base, "agx", DRM_GPUVM_RESV_PROTECTED | DRM_GPUVM_IMMEDIATE_MODE,
 		       drm, resv_obj, AGX_VM_START, AGX_VM_END - AGX_VM_START,
 		       kernel_range.base, kernel_range.size, &vm_ops);
 	drm_gem_object_put(resv_obj);
 
-	for (int i = 0; i < AGX_ROOT_COUNT; i++)
+	for (int i = 0; i < AGX_KIND_COUNT; i++) {
+		agx_vm_works_init(vm, i);
 		err = agx_space_init(&vm->roots[i]) ?: err;
+	}
 	if (err) {
 		agx_vm_put(vm);
 		return ERR_PTR(err);

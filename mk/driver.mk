@@ -46,11 +46,12 @@ SCENARIO := build/tests/driver/guest/scenario
 SCENARIO_KERNELS := build/tests/driver/guest/kernels.bin
 SCENARIO_SOURCES := $(wildcard tests/driver/guest/*.c)
 
-$(SCENARIO): $(SCENARIO_SOURCES) $(wildcard tests/driver/guest/*.h) $(KERNEL_READY)
+$(SCENARIO): $(SCENARIO_SOURCES) $(wildcard tests/driver/guest/*.h) driver/agx_uapi.h \
+		$(KERNEL_READY)
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
-	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -isystem $(KERNEL_HEADERS) $(WARNINGS) -O2 -static -s \
-		-o $@ $(SCENARIO_SOURCES)
+	$(Q)$(CROSS_COMPILE)gcc -std=gnu11 -D_GNU_SOURCE -iquote driver -isystem $(KERNEL_HEADERS) \
+		$(WARNINGS) -O2 -static -s -o $@ $(SCENARIO_SOURCES)
 
 $(SCENARIO_KERNELS): tests/driver/guest/kernels.s $(AGXSIM)
 	$(call say,ASM,$<)
@@ -59,7 +60,7 @@ $(SCENARIO_KERNELS): tests/driver/guest/kernels.s $(AGXSIM)
 
 # clang-tidy reads it as host code.
 build/obj/plain/tests/driver/guest/% build/lint/tests/driver/guest/%: \
-	EXTRA_CFLAGS := -idirafter $(KERNEL_HEADERS)
+	EXTRA_CFLAGS := -iquote driver -idirafter $(KERNEL_HEADERS)
 $(call objects,plain,$(SCENARIO_SOURCES)): | $(KERNEL_READY)
 
 check-guest test: $(PATCHED_MODULES) $(SCENARIO) $(SCENARIO_KERNELS)

@@ -12,13 +12,8 @@
 
 #include <linux/sync_file.h>
 
-#define SHADER_BASE 0x10000000000ULL
-
 enum {
-    PAGE = 0x4000,
-    COUNTER_OFFSET = 0x3000,
     STREAM_SIZE = 44,
-    MOST_COMMANDS = 64,
 };
 
 /* The kernel exports no header for its software timelines. */
@@ -54,6 +49,24 @@ void *client_buffer(const struct client *client, uint32_t *handle)
     return bytes;
 }
 
+void client_bind(const struct client *client, struct drm_asahi_gem_bind_op op)
+{
+    op.flags |= DRM_ASAHI_BIND_READ | DRM_ASAHI_BIND_WRITE;
+    struct drm_asahi_vm_bind bind = {
+        .vm_id = client->vm, .num_binds = 1, .stride = sizeof(op), .userptr = (uintptr_t)&op};
+    EXPECT(client_ioctl(client, DRM_IOCTL_ASAHI_VM_BIND, &bind), 0);
+}
+
+const uint64_t *client_timestamps(const struct client *client, uint32_t *object)
+{
+    struct drm_asahi_gem_bind_object bind = {.flags = DRM_ASAHI_BIND_OBJECT_USAGE_TIMESTAMPS,
+                                             .range = PAGE};
+    const uint64_t *times = client_buffer(client, &bind.handle);
+    EXPECT(client_ioctl(client, DRM_IOCTL_ASAHI_GEM_BIND_OBJECT, &bind), 0);
+    *object = bind.object_handle;
+    return times;
+}
+
 struct client client_open(void)
 {
     struct client client = {.fd = open("/dev/dri/renderD128", O_RDWR)};
@@ -61,17 +74,13 @@ struct client client_open(void)
     EXPECT(client_ioctl(&client, DRM_IOCTL_ASAHI_VM_CREATE, &vm), 0);
     client.vm = vm.vm_id;
 
-    struct drm_asahi_gem_bind_op op = {
-        .flags = DRM_ASAHI_BIND_READ | DRM_ASAHI_BIND_WRITE, .range = PAGE, .addr = SHADER_BASE};
-    uint8_t *page = client_buffer(&client, &op.handle);
+    uint8_t *page = client_buffer(&client, &client.kernels);
     const int kernels = open("/kernels.bin", O_RDONLY);
-    EXPECT(read(kernels, page, PAGE), STREAM_SPIN + STREAM_SIZE);
+    EXPECT(read(kernels, page, COUNTER_OFFSET) > 0, 1);
     close(kernels);
     client.counter = (uint32_t *)(page + COUNTER_OFFSET);
-
-    struct drm_asahi_vm_bind bind = {
-        .vm_id = client.vm, .num_binds = 1, .stride = sizeof(op), .userptr = (uintptr_t)&op};
-    EXPECT(client_ioctl(&client, DRM_IOCTL_ASAHI_VM_BIND, &bind), 0);
+    client_bind(&client, (struct drm_asahi_gem_bind_op){
+                             .handle = client.kernels, .range = PAGE, .addr = SHADER_BASE});
     return client;
 }
 
@@ -109,14 +118,18 @@ static uint32_t syncobj_new(const struct client *client, int fence)
     return create.handle;
 }
 
-static int submit_buffer(const struct client *client, struct drm_asahi_submit *args, int after)
+int client_submit_buffer(const struct client *client, struct submit submit, const void *commands,
+                         size_t size)
 {
-    const struct drm_asahi_sync syncs[] = {{.handle = syncobj_new(client, after)},
+    const struct drm_asahi_sync syncs[] = {{.handle = syncobj_new(client, submit.after)},
                                            {.handle = syncobj_new(client, 0)}};
-    args->syncs = (uintptr_t)&syncs[after ? 0 : 1];
-    args->in_sync_count = after != 0;
-    args->out_sync_count = 1;
-    const int error = client_ioctl(client, DRM_IOCTL_ASAHI_SUBMIT, args);
+    struct drm_asahi_submit args = {.syncs = (uintptr_t)&syncs[submit.after ? 0 : 1],
+                                    .in_sync_count = submit.after != 0,
+                                    .out_sync_count = 1,
+                                    .cmdbuf = (uintptr_t)commands,
+                                    .cmdbuf_size = size,
+                                    .queue_id = submit.queue};
+    const int error = client_ioctl(client, DRM_IOCTL_ASAHI_SUBMIT, &args);
 
     struct drm_syncobj_handle export = {.handle = syncs[1].handle,
                                         .flags = DRM_SYNCOBJ_HANDLE_TO_FD_FLAGS_EXPORT_SYNC_FILE};
@@ -129,6 +142,13 @@ static int submit_buffer(const struct client *client, struct drm_asahi_submit *a
     return error ? error : export.fd;
 }
 
+struct drm_asahi_cmd_compute compute_command(enum stream stream)
+{
+    const uint64_t start = SHADER_BASE + (stream ? stream : STREAM_COUNT);
+    return (struct drm_asahi_cmd_compute){.cdm_ctrl_stream_base = start,
+                                          .cdm_ctrl_stream_end = start + STREAM_SIZE};
+}
+
 int client_submit(const struct client *client, struct submit submit)
 {
     struct command {
@@ -136,20 +156,16 @@ int client_submit(const struct client *client, struct submit submit)
         struct drm_asahi_cmd_compute compute;
     } commands[MOST_COMMANDS];
 
-    const uint64_t stream = SHADER_BASE + (submit.stream ? submit.stream : STREAM_COUNT);
     for (unsigned i = 0; i < submit.commands; i++) {
         commands[i] = (struct command){
             {DRM_ASAHI_CMD_COMPUTE, sizeof(commands[i].compute), DRM_ASAHI_BARRIER_NONE, i},
-            {.cdm_ctrl_stream_base = stream, .cdm_ctrl_stream_end = stream + STREAM_SIZE}};
+            compute_command(submit.stream)};
         if (submit.timestamps) {
             commands[i].compute.ts = (struct drm_asahi_timestamps){{submit.timestamps, 16 * i},
                                                                    {submit.timestamps, 16 * i + 8}};
         }
     }
-    struct drm_asahi_submit args = {.cmdbuf = (uintptr_t)commands,
-                                    .cmdbuf_size = submit.commands * sizeof(commands[0]),
-                                    .queue_id = submit.queue};
-    return submit_buffer(client, &args, submit.after);
+    return client_submit_buffer(client, submit, commands, submit.commands * sizeof(commands[0]));
 }
 
 int fence_result(int fence)

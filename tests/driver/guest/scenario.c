@@ -13,11 +13,6 @@
 
 #include "client.h"
 
-enum {
-    FULL = 64,
-    POOLS = 57,
-};
-
 static uint32_t medium_queue(const struct client *client)
 {
     return client_queue(client, DRM_ASAHI_PRIORITY_MEDIUM);
@@ -48,7 +43,7 @@ static void crowd(void)
         const struct client *client = &clients[i % CLIENTS];
         const uint32_t queue = client_queue(client, i / CLIENTS % 2);
         for (int round = 0; round < ROUNDS; round++) {
-            fences[i][round] = submit_counts(client, queue, round ? FULL : 1, gate);
+            fences[i][round] = submit_counts(client, queue, round ? MOST_COMMANDS : 1, gate);
         }
     }
     EXPECT(*clients[0].counter, 0);
@@ -58,7 +53,7 @@ static void crowd(void)
         EXPECT(fence_result(fences[i / ROUNDS][i % ROUNDS]), 0);
     }
     for (int i = 0; i < CLIENTS; i++) {
-        EXPECT(*clients[i].counter, QUEUES / CLIENTS * (1 + (ROUNDS - 1) * FULL));
+        EXPECT(*clients[i].counter, QUEUES / CLIENTS * (1 + (ROUNDS - 1) * MOST_COMMANDS));
     }
 }
 
@@ -79,24 +74,21 @@ static void recycle(void)
 static void timestamps(void)
 {
     const struct client client = client_open();
-    struct drm_asahi_gem_bind_object object = {.flags = DRM_ASAHI_BIND_OBJECT_USAGE_TIMESTAMPS,
-                                               .range = 0x4000};
-    const uint64_t *times = client_buffer(&client, &object.handle);
-    EXPECT(client_ioctl(&client, DRM_IOCTL_ASAHI_GEM_BIND_OBJECT, &object), 0);
+    struct drm_asahi_gem_bind_object object = {.op = DRM_ASAHI_BIND_OBJECT_OP_UNBIND};
+    const uint64_t *times = client_timestamps(&client, &object.object_handle);
 
-    const struct submit submit = {
-        .queue = medium_queue(&client), .commands = FULL, .timestamps = object.object_handle};
+    const struct submit submit = {.queue = medium_queue(&client),
+                                  .commands = MOST_COMMANDS,
+                                  .timestamps = object.object_handle};
     int fence = 0;
     for (int i = 0; i < 30; i++) {
         fence = client_submit(&client, submit);
     }
-    object = (struct drm_asahi_gem_bind_object){.op = DRM_ASAHI_BIND_OBJECT_OP_UNBIND,
-                                                .object_handle = object.object_handle};
     EXPECT(client_ioctl(&client, DRM_IOCTL_ASAHI_GEM_BIND_OBJECT, &object), 0);
 
     EXPECT(fence_result(fence), 0);
     EXPECT(times[0] > 0, 1);
-    for (int i = 1; i < 2 * FULL; i++) {
+    for (int i = 1; i < 2 * MOST_COMMANDS; i++) {
         EXPECT(times[i] >= times[i - 1], 1);
     }
 }
@@ -129,7 +121,7 @@ static void hang(void)
     const int before = submit_counts(&client, queue, 1, 0);
     const int endless = client_submit(
         &client, (struct submit){.queue = queue, .stream = STREAM_SPIN, .commands = 1});
-    const int behind = submit_counts(&client, queue, FULL, 0);
+    const int behind = submit_counts(&client, queue, MOST_COMMANDS, 0);
     EXPECT(fence_result(before), 0);
     EXPECT(fence_result(endless), -ETIMEDOUT);
     EXPECT(fence_result(behind), -ETIMEDOUT);
@@ -145,7 +137,8 @@ static void close_early(void)
 {
     const struct client client = client_open();
     int timeline;
-    const int fence = submit_counts(&client, medium_queue(&client), FULL, gate_new(&timeline));
+    const int fence =
+        submit_counts(&client, medium_queue(&client), MOST_COMMANDS, gate_new(&timeline));
     client_close(&client);
     close(timeline);
     EXPECT(fence_result(fence), 0);
@@ -156,7 +149,8 @@ static void killed(void)
 {
     const struct client client = client_open();
     int timeline;
-    const int fence = submit_counts(&client, medium_queue(&client), FULL, gate_new(&timeline));
+    const int fence =
+        submit_counts(&client, medium_queue(&client), MOST_COMMANDS, gate_new(&timeline));
     const pid_t child = fork();
     if (child == 0) {
         pause();
@@ -180,7 +174,7 @@ static void unbind(void)
     const int control = open("/sys/bus/platform/drivers/agx/unbind", O_WRONLY);
     int fences[SUBMITS];
     for (int i = 0; i < SUBMITS; i++) {
-        fences[i] = submit_counts(&client, queue, FULL, 0);
+        fences[i] = submit_counts(&client, queue, MOST_COMMANDS, 0);
     }
     EXPECT(fence_result(dup(fences[0])), 0);
     EXPECT(write(control, device, strlen(device)), strlen(device));
@@ -188,7 +182,7 @@ static void unbind(void)
     /* The submit at which the driver stopped may have run in part. */
     unsigned whole = 0;
     for (int i = 0; i < SUBMITS; i++) {
-        whole += FULL;
+        whole += MOST_COMMANDS;
         EXPECT(fence_result(fences[i]), whole <= *client.counter ? 0 : -ENODEV);
     }
     EXPECT(*client.counter < whole, 1);
@@ -196,21 +190,26 @@ static void unbind(void)
            -ENODEV);
 }
 
+static void run_from(const struct scenario *scenarios, const char *name)
+{
+    for (const struct scenario *scenario = scenarios; scenario->name; scenario++) {
+        if (strcmp(name, scenario->name) == 0) {
+            scenario->run();
+            exit(EXIT_SUCCESS);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } scenarios[] = {
+    static const struct scenario scenarios[] = {
         {"crowd", crowd}, {"recycle", recycle},         {"timestamps", timestamps},
         {"pools", pools}, {"close-early", close_early}, {"killed", killed},
-        {"hang", hang},   {"unbind", unbind},
+        {"hang", hang},   {"unbind", unbind},           {0},
     };
-    for (size_t i = 0; argc == 2 && i < sizeof(scenarios) / sizeof(scenarios[0]); i++) {
-        if (strcmp(argv[1], scenarios[i].name) == 0) {
-            scenarios[i].run();
-            return EXIT_SUCCESS;
-        }
+    if (argc == 2) {
+        run_from(scenarios, argv[1]);
+        run_from(render_scenarios, argv[1]);
     }
     fputs("usage: scenario NAME\n", stderr);
     return 2;
