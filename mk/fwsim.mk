@@ -3,7 +3,8 @@
 # libfwsim and the agxsim command.
 
 CLI_SOURCES := $(sort $(shell find fwsim/cli -name '*.c'))
-FWSIM_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(shell find fwsim -name '*.c')))
+VIEW_SOURCES := $(sort $(wildcard fwsim/view/*.c))
+FWSIM_SOURCES := $(filter-out $(CLI_SOURCES) $(VIEW_SOURCES),$(sort $(shell find fwsim -name '*.c')))
 
 AGXSIM := build/bin/agxsim
 LIBFWSIM := build/lib/libfwsim.so.0

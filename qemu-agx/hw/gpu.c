@@ -18,6 +18,7 @@
 #include "system/runstate-action.h"
 #include "system/system.h"
 #include "dirty-log.h"
+#include "feed.h"
 #include "gpu.h"
 #include "report.h"
 #include "trace.h"
@@ -78,6 +79,26 @@ static void agx_gpu_report(void *opaque, const struct fwsim_report *report)
     if (report->severity == FWSIM_FATAL) {
         qemu_system_shutdown_request_with_code(SHUTDOWN_CAUSE_HOST_ERROR,
                                                EXIT_FAILURE);
+    }
+}
+
+static void agx_gpu_frame(void *opaque, const struct fwsim_frame *frame)
+{
+    AgxGpuState *s = opaque;
+
+    agx_feed_frame(&s->feed, frame);
+}
+
+static void agx_gpu_feed_activity(void *opaque)
+{
+    AgxGpuState *s = opaque;
+
+    if (s->sim) {
+        const struct fwsim_stats stats = fwsim_stats(s->sim);
+
+        agx_feed_activity(&s->feed, &stats);
+        timer_mod(s->feed_timer,
+                  qemu_clock_get_ms(QEMU_CLOCK_REALTIME) + s->feed_interval);
     }
 }
 
@@ -242,6 +263,7 @@ static bool agx_gpu_create_model(AgxGpuState *s, Error **errp)
         .now_ns = agx_gpu_now,
         .set_timer = agx_gpu_set_timer,
         .report = agx_gpu_report,
+        .frame = qemu_chr_fe_backend_connected(&s->feed) ? agx_gpu_frame : NULL,
     };
     struct fwsim_error error;
 
@@ -291,6 +313,12 @@ static void agx_gpu_realize(DeviceState *dev, Error **errp)
         return;
     }
 
+    if (s->feed_interval) {
+        s->feed_timer = timer_new_ms(QEMU_CLOCK_REALTIME,
+                                     agx_gpu_feed_activity, s);
+        agx_gpu_feed_activity(s);
+    }
+
     agx_gpu_init_window(s, &s->sgx, "agx-gpu.sgx", map->sgx);
     agx_gpu_init_window(s, &s->pmgr, "agx-gpu.pmgr", map->pmgr);
     s->shutdown_notifier.notify = agx_gpu_on_shutdown;
@@ -317,6 +345,8 @@ static const Property agx_gpu_properties[] = {
     DEFINE_PROP_STRING("on-miss", AgxGpuState, on_miss),
     DEFINE_PROP_UINT64("seed", AgxGpuState, seed, 0),
     DEFINE_PROP_CHR("report", AgxGpuState, report),
+    DEFINE_PROP_CHR("x-feed", AgxGpuState, feed),
+    DEFINE_PROP_UINT32("x-feed-interval", AgxGpuState, feed_interval, 0),
 };
 
 static const VMStateDescription agx_gpu_vmstate = {

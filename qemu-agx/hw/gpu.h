@@ -9,6 +9,8 @@
  *  + link "ram": the memory at the chip's RAM address
  *  + properties "record", "replay", "on-miss", "seed": see struct fwsim_config
  *  + property "report": a chardev for findings and the summary, as JSON lines
+ *  + property "x-feed": a chardev for frames and activity; see feed-format.h
+ *  + property "x-feed-interval": wall-clock ms between reports of activity
  */
 
 #ifndef HW_AGX_GPU_H
@@ -42,12 +44,15 @@ struct AgxGpuState {
     char *on_miss;
     uint64_t seed;
     CharBackend report;
+    CharBackend feed;
+    uint32_t feed_interval;
 
     AgxGpuWindow sgx;
     AgxGpuWindow pmgr;
     qemu_irq irq[FWSIM_IRQ_COUNT];
     bool irq_level[FWSIM_IRQ_COUNT]; /* a reset makes the GIC forget them */
     QEMUTimer *timer;
+    QEMUTimer *feed_timer;
     Notifier shutdown_notifier;
     Notifier exit_notifier;
 

@@ -8,6 +8,7 @@ fwsim = declare_dependency(link_args: [
 arm_ss.add(when: ['CONFIG_AGX_M4', fwsim], if_true: files(
   'cpu-watch.c',
   'dirty-log.c',
+  'feed.c',
   'gpu.c',
   'host-link.c',
   'idle-warp.c',

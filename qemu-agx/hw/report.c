@@ -79,6 +79,10 @@ void agx_report_summary(CharBackend *chr, const struct fwsim_stats *stats,
     COUNTER(wakeups);
     COUNTER(tlb_invalidations);
     COUNTER(cleaned_bytes);
+    COUNTER(frames);
+    COUNTER(heap_growths);
+    COUNTER(partial_renders);
+    COUNTER(memory_limits);
 #undef COUNTER
     json_writer_end_object(json);
     agx_report_send(chr, json);

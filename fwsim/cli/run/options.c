@@ -121,7 +121,8 @@ static bool check_options(struct run_options *options, const struct number_texts
         return FAIL(error, "--append: the kernel has room for %d bytes", MAX_APPEND);
     }
     options->interactive = !options->command && isatty(STDIN_FILENO);
-    options->realtime |= options->interactive;
+    options->realtime |= options->interactive || options->view;
+    options->timeout_given = texts->timeout;
     options->timeout = options->interactive ? 0 : DEFAULT_TIMEOUT;
     return check_on_miss(options, error) && check_output(options, options->record, error) &&
            check_output(options, options->kernel_log, error) &&
@@ -158,6 +159,8 @@ bool run_options_parse(struct run_options *options, int argc, char **argv)
               "For a job that was not recorded: fail (default), execute or retire"),
         VALUE("seed", &texts.seed, "N", "Seed all randomness (default 1)"),
         FLAG("realtime", &options->realtime, "Use the wall clock and parallel CPUs"),
+        FLAG("view", &options->view, "Show frames in a window; implies --realtime"),
+        VALUE("frames", &options->frames, "DIR", "Save each frame as a numbered PNG"),
         VALUE("kernel", &options->kernel, "IMAGE", "Boot this kernel"),
         VALUE("append", &options->append, "TEXT", "Add to the kernel's command line"),
         VALUE("module", &options->module, "FILE", "Load this driver, not agx.ko"),
@@ -204,6 +207,7 @@ void run_options_clear(struct run_options *options)
     g_free(options->record);
     g_strfreev(options->replay);
     g_free(options->on_miss);
+    g_free(options->frames);
     g_free(options->kernel);
     g_free(options->append);
     g_free(options->module);

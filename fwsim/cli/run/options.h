@@ -15,6 +15,8 @@ struct run_options {
     uint64_t seed;
     gboolean realtime;
     bool interactive; /* a shell on the user's terminal */
+    gboolean view;
+    char *frames;
     char *kernel;
     char *append;
     char *module;
@@ -28,6 +30,7 @@ struct run_options {
     char *kernel_log;
     char *junit;
     double timeout; /* in seconds; 0 for none */
+    bool timeout_given;
     gboolean print_qemu;
     gboolean json;
 };

@@ -2,6 +2,7 @@
 #include "cli/run/qemu-command.h"
 
 #include "util/error.h"
+#include "view/scene.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -122,7 +123,7 @@ static void add_pipe(GStrvBuilder *command, const char *id, enum qemu_fd fd)
     add_option(command, "-chardev", "file,id=%s,path=/dev/fd/%d,append=on", id, fd);
 }
 
-GStrv qemu_command_supervised(const struct run_options *options)
+GStrv qemu_command_supervised(const struct run_options *options, bool has_window)
 {
     g_autofree char *initramfs = g_strdup_printf("/dev/fd/%d", QEMU_FD_INITRAMFS);
     g_autoptr(GStrvBuilder) command = begin_command(options, initramfs);
@@ -131,6 +132,11 @@ GStrv qemu_command_supervised(const struct run_options *options)
     add_pipe(command, "report", QEMU_FD_REPORT);
     g_strv_builder_add_many(command, "-machine", "host-link=link,report=report", "-serial",
                             "chardev:console", NULL);
+    if (options->frames || has_window) {
+        add_pipe(command, "feed", QEMU_FD_FEED);
+        add_option(command, "-machine", "x-feed=feed,x-feed-interval=%d",
+                   has_window ? VIEW_SLICE_MS : 0);
+    }
     if (options->interactive) {
         add_terminal(command);
     }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/run/session.h"
 
+#include "cli/run/frame-folder.h"
 #include "cli/run/junit.h"
+#include "cli/run/live-view.h"
 #include "cli/run/qemu-command.h"
 #include "cli/run/verdict.h"
 #include "util/error.h"
@@ -11,7 +13,8 @@
 #include <unistd.h>
 
 enum {
-    MAX_QEMU_MESSAGE_BYTES = 1 << 16
+    MAX_QEMU_MESSAGE_BYTES = 1 << 16,
+    MAX_TITLE_BYTES = 200,
 };
 
 struct session {
@@ -19,7 +22,11 @@ struct session {
     struct junit junit;
     struct staged_file kernel_log_file;
     struct staged_file junit_file;
+    struct feed feed;
+    struct frame_folder *frames; /* or NULL */
+    struct live_view *view;      /* or NULL */
     bool link_broken;
+    bool feed_broken;
     bool abandoned[STDERR_FILENO + 1];
     bool mid_line; /* on standard error */
 };
@@ -77,6 +84,26 @@ static void take_output(void *context, enum frame_kind stream, const char *data,
     }
 }
 
+static void take_frame(void *context, struct fwsim_frame *frame)
+{
+    struct session *session = context;
+    GError *error = NULL;
+    if (session->view) {
+        live_view_take_frame(session->view, frame);
+    }
+    if (session->frames && !frame_folder_add(session->frames, frame, &error)) {
+        give_up(session, error);
+    }
+}
+
+static void take_activity(void *context, uint64_t time_ns, const struct fwsim_stats *stats)
+{
+    struct session *session = context;
+    if (session->view) {
+        live_view_take_activity(session->view, time_ns, stats);
+    }
+}
+
 static void receive(void *context, enum channel channel, const char *data, size_t size)
 {
     struct session *session = context;
@@ -87,6 +114,11 @@ static void receive(void *context, enum channel channel, const char *data, size_
         lines_feed(&evidence->gpu.lines, data, size);
     } else if (channel == CHANNEL_CONSOLE) {
         lines_feed(&evidence->kernel.lines, data, size);
+    } else if (channel == CHANNEL_FEED) {
+        if (!session->feed_broken && !feed_read(&session->feed, data, size, &error)) {
+            session->feed_broken = true;
+            give_up(session, error);
+        }
     } else if (channel == CHANNEL_MESSAGES) {
         if (evidence->qemu_messages->len < MAX_QEMU_MESSAGE_BYTES) {
             g_string_append_len(evidence->qemu_messages, data, (gssize)size);
@@ -102,26 +134,49 @@ static bool open_outputs(struct session *session, const struct run_options *opti
     if (options->out && g_mkdir_with_parents(options->out, 0777) != 0) {
         return FAIL(error, "cannot make the folder %s: %s", options->out, g_strerror(errno));
     }
-    return (!options->kernel_log ||
+    session->frames = options->frames ? frame_folder_open(options->frames, error) : NULL;
+    return (!options->frames || session->frames) &&
+           (!options->kernel_log ||
             staged_file_open(&session->kernel_log_file, options->kernel_log, error)) &&
            (!options->junit || staged_file_open(&session->junit_file, options->junit, error));
+}
+
+static void open_window(struct session *session)
+{
+    char **command = session->evidence.options->command;
+    g_autofree char *words = command ? g_strjoinv(" ", command) : g_strdup("sh");
+    g_autofree char *valid = g_utf8_make_valid(words, MIN(strlen(words), MAX_TITLE_BYTES));
+    g_autofree char *title = g_strconcat("agxsim: ", valid, NULL);
+    g_autoptr(GError) error = NULL;
+    session->view = live_view_open(title, supervisor_stop, &error);
+    if (!session->view) {
+        g_autofree char *text =
+            g_strdup_printf("no display (%s); going on without a window", error->message);
+        say(session, text);
+    }
 }
 
 static bool run_qemu(struct session *session, int initramfs, GError **error)
 {
     struct evidence *evidence = &session->evidence;
-    g_auto(GStrv) command = qemu_command_supervised(evidence->options);
+    if (evidence->options->view) {
+        open_window(session);
+    }
+    /* Somebody is watching, and can end the run. */
+    const bool endless = session->view && !evidence->options->timeout_given;
+    g_auto(GStrv) command = qemu_command_supervised(evidence->options, session->view);
     const struct supervision supervision = {
         .command = command,
         .initramfs = initramfs,
         .on_terminal = evidence->options->interactive,
-        .timeout = evidence->options->timeout,
+        .timeout = endless ? 0 : evidence->options->timeout,
         .receive = receive,
         .context = session,
     };
     const int64_t start = g_get_monotonic_time();
     const bool ran = supervisor_run(&supervision, &evidence->qemu, error);
     evidence->wall_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    evidence->window_closed = session->view && live_view_close(g_steal_pointer(&session->view));
     lines_flush(&evidence->kernel.lines);
     return ran;
 }
@@ -134,12 +189,25 @@ static void commit(struct session *session, struct staged_file *file)
     }
 }
 
+static void finish_frames(struct session *session)
+{
+    GError *error = NULL;
+    if (!frame_folder_finish(session->frames, &error)) {
+        give_up(session, error);
+    }
+    g_autofree char *text = frame_folder_describe(session->frames);
+    say(session, text);
+}
+
 /* A machine that never started has nothing to put in the place of older results. */
 static void save_outputs(struct session *session)
 {
     const struct evidence *evidence = &session->evidence;
     if (!evidence->gpu.stats && evidence->kernel.recent.length == 0) {
         return;
+    }
+    if (session->frames) {
+        finish_frames(session);
     }
     commit(session, &session->kernel_log_file);
     if (session->junit_file.stream) {
@@ -164,7 +232,7 @@ static enum cli_status conclude(struct session *session)
     const struct evidence *evidence = &session->evidence;
     struct verdict verdict = verdict_reach(evidence);
     const bool ended_by_itself = !evidence->qemu.timed_out && !evidence->qemu.signal &&
-                                 strcmp(verdict.outcome, "error") != 0;
+                                 !evidence->window_closed && strcmp(verdict.outcome, "error") != 0;
 
     emit_lines(session, ended_by_itself ? evidence->qemu_messages->str : NULL);
     emit_lines(session, verdict.log);
@@ -193,6 +261,8 @@ enum cli_status session_run(const struct run_options *options, int initramfs)
     evidence->qemu_messages = g_string_new(NULL);
     evidence->link =
         (struct guest_link){.output = take_output, .context = session, .out_folder = options->out};
+    session->feed =
+        (struct feed){.frame = take_frame, .activity = take_activity, .context = session};
     gpu_report_init(&evidence->gpu, say, session);
     junit_init(&session->junit);
 
@@ -207,6 +277,8 @@ enum cli_status session_run(const struct run_options *options, int initramfs)
 
     staged_file_discard(&session->kernel_log_file);
     staged_file_discard(&session->junit_file);
+    g_clear_pointer(&session->frames, frame_folder_free);
+    feed_clear(&session->feed);
     junit_clear(&session->junit);
     gpu_report_clear(&evidence->gpu);
     kernel_log_clear(&evidence->kernel);

@@ -21,6 +21,7 @@
 enum {
     GRACE_SECONDS = 10, /* for QEMU to finish a recording */
     READ_SIZE = 0x10000,
+    FEED_PIPE_SIZE = 1 << 20,
 };
 
 static volatile sig_atomic_t qemu_pid;
@@ -135,8 +136,9 @@ static bool spawn(const struct supervision *supervision, const int *outputs, GPi
                   GError **error)
 {
     const int sources[] = {outputs[CHANNEL_CONSOLE], outputs[CHANNEL_LINK], outputs[CHANNEL_REPORT],
-                           supervision->initramfs};
-    const int targets[] = {QEMU_FD_CONSOLE, QEMU_FD_LINK, QEMU_FD_REPORT, QEMU_FD_INITRAMFS};
+                           supervision->initramfs, outputs[CHANNEL_FEED]};
+    const int targets[] = {QEMU_FD_CONSOLE, QEMU_FD_LINK, QEMU_FD_REPORT, QEMU_FD_INITRAMFS,
+                           QEMU_FD_FEED};
     struct child_setup setup = {getpid(), supervision->on_terminal};
     const GSpawnFlags flags =
         G_SPAWN_DO_NOT_REAP_CHILD | (setup.on_terminal ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
@@ -204,6 +206,8 @@ bool supervisor_run(const struct supervision *supervision, struct qemu_end *end,
         return false;
     }
 
+    /* QEMU sleeps whenever a pipe is full, and a frame is far more than the usual size. */
+    fcntl(inputs[CHANNEL_FEED].fd, F_SETPIPE_SZ, FEED_PIPE_SIZE);
     qemu_pid = pid;
     catch_signals(supervision->timeout);
     receive_all(supervision, inputs);

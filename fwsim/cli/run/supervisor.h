@@ -10,6 +10,7 @@ enum channel {
     CHANNEL_REPORT,
     CHANNEL_CONSOLE,
     CHANNEL_LINK,
+    CHANNEL_FEED,
     CHANNEL_MESSAGES, /* QEMU's own output */
     CHANNEL_COUNT,
 };

@@ -2,6 +2,7 @@
 #include "cli/run/verdict.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <sys/wait.h>
 
 /* Bits of /proc/sys/kernel/tainted. Not the soft lockup's, which any use of sw_sync sets. */
@@ -112,6 +113,9 @@ struct verdict verdict_reach(const struct evidence *evidence)
                                evidence->options->timeout),
                         kernel_log_tail(kernel));
     }
+    if (evidence->window_closed && !evidence->link.end.outcome) {
+        return decide(CLI_OK, "closed", "the window was closed");
+    }
     return judge_guest(evidence);
 }
 
@@ -127,22 +131,38 @@ static uint64_t virtual_ns(const struct evidence *evidence)
     return evidence->link.end.outcome ? evidence->link.end.time_ns : evidence->gpu.time_ns;
 }
 
+/* Empty for a run that has had nothing to do with rendering. */
+static char *describe_renders(JsonObject *stats)
+{
+    const int64_t frames = json_object_get_int_member(stats, "frames");
+    const int64_t growths = json_object_get_int_member(stats, "heap_growths");
+    const int64_t partial = json_object_get_int_member(stats, "partial_renders");
+    const int64_t limits = json_object_get_int_member(stats, "memory_limits");
+    if (!frames && !growths && !partial && !limits) {
+        return g_strdup("");
+    }
+    return g_strdup_printf("; frames: %" PRId64 "; heap growths: %" PRId64
+                           "; partial renders: %" PRId64 "; memory limits: %" PRId64,
+                           frames, growths, partial, limits);
+}
+
 char *summary_as_text(const struct evidence *evidence)
 {
     JsonObject *stats = evidence->gpu.stats;
     if (!stats) {
         return NULL;
     }
+    g_autofree char *renders = describe_renders(stats);
     return g_strdup_printf(
         "jobs: %" G_GINT64_FORMAT " replayed, %" G_GINT64_FORMAT " executed, %" G_GINT64_FORMAT
         " retired without running, %" G_GINT64_FORMAT " unfinished; misses: %" G_GINT64_FORMAT
-        "; time: %.3f s virtual, %.2f s wall",
+        "%s; time: %.3f s virtual, %.2f s wall",
         json_object_get_int_member(stats, "jobs_replayed"),
         json_object_get_int_member(stats, "jobs_executed"),
         json_object_get_int_member(stats, "jobs_retired"),
         json_object_get_int_member(stats, "jobs_unfinished"),
-        json_object_get_int_member(stats, "replay_misses"), (double)virtual_ns(evidence) / 1e9,
-        evidence->wall_seconds);
+        json_object_get_int_member(stats, "replay_misses"), renders,
+        (double)virtual_ns(evidence) / 1e9, evidence->wall_seconds);
 }
 
 static void add_counter(JsonObject *stats G_GNUC_UNUSED, const char *name, JsonNode *value,

@@ -19,6 +19,7 @@ struct evidence {
     struct kernel_log kernel;
     struct gpu_report gpu;
     GError *host_error; /* the first output that could not be written */
+    bool window_closed; /* by the user */
     double wall_seconds;
 };
 

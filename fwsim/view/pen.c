@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "view/pen.h"
+
+static void set_colour(cairo_t *cairo, enum colour colour)
+{
+    cairo_set_source_rgb(cairo, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0,
+                         (colour & 0xff) / 255.0);
+}
+
+void pen_fill(cairo_t *cairo, enum colour colour, double x, double y, double width, double height)
+{
+    set_colour(cairo, colour);
+    cairo_rectangle(cairo, x, y, width, height);
+    cairo_fill(cairo);
+}
+
+void pen_text(cairo_t *cairo, struct type type, double x, double y, const char *format, ...)
+{
+    static const double part_before_x[] = {[ALIGN_CENTRE] = 0.5, [ALIGN_RIGHT] = 1};
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    /* On a machine without fonts, cairo uses one that it has built in. */
+    cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(cairo, type.size);
+    cairo_text_extents_t extents;
+    cairo_text_extents(cairo, text, &extents);
+    set_colour(cairo, type.colour);
+    cairo_move_to(cairo, x - extents.x_advance * part_before_x[type.alignment], y);
+    cairo_show_text(cairo, text);
+    cairo_new_path(cairo);
+}

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "view/window.h"
+
+#include "util/error.h"
+#include "view/paint.h"
+
+#include <SDL.h>
+
+struct view_window {
+    SDL_Window *sdl;
+};
+
+static bool is_set(const char *variable)
+{
+    const char *value = g_getenv(variable);
+    return value && *value;
+}
+
+/* Left to itself, SDL takes over the console, or succeeds with a driver that shows nothing. */
+static bool start_video(GError **error)
+{
+    static const char *const invisible[] = {"offscreen", "dummy", "evdev", NULL};
+    const bool x11 = is_set("DISPLAY");
+    const bool wayland = is_set("WAYLAND_DISPLAY");
+    if (!is_set("SDL_VIDEODRIVER")) {
+        if (!x11 && !wayland) {
+            return FAIL(error, "neither DISPLAY nor WAYLAND_DISPLAY is set");
+        }
+        const char *drivers = !wayland ? "x11" : x11 ? "x11,wayland" : "wayland";
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, drivers, SDL_HINT_OVERRIDE);
+    }
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
+        return FAIL(error, "SDL: %s", SDL_GetError());
+    }
+    const char *driver = SDL_GetCurrentVideoDriver();
+    if (strcmp(driver, "x11") == 0) {
+        /* X takes the pixels as they are; going through OpenGL would only cost time. */
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    }
+    return !g_strv_contains(invisible, driver) ||
+           FAIL(error, "SDL's %s driver shows nothing", driver);
+}
+
+static void close_window(struct view_window *window)
+{
+    g_clear_pointer(&window->sdl, SDL_DestroyWindow);
+    SDL_Quit();
+    g_free(window);
+}
+
+static bool create(struct view_window *window, const char *title, GError **error)
+{
+    window->sdl = SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+                                   PAINT_WIDTH, PAINT_HEIGHT, SDL_WINDOW_RESIZABLE);
+    if (!window->sdl || !SDL_GetWindowSurface(window->sdl)) {
+        return FAIL(error, "SDL: %s", SDL_GetError());
+    }
+    SDL_SetWindowMinimumSize(window->sdl, PAINT_WIDTH / 2, PAINT_HEIGHT / 2);
+    SDL_StopTextInput(); /* or an input method could swallow the keys */
+    return true;
+}
+
+static struct view_window *open_window(const char *title, GError **error)
+{
+    struct view_window *window = g_new0(struct view_window, 1);
+    if (!start_video(error) || !create(window, title, error)) {
+        close_window(window);
+        return NULL;
+    }
+    return window;
+}
+
+static void draw(struct view_window *window, const struct view_scene *scene)
+{
+    SDL_Surface *screen = SDL_GetWindowSurface(window->sdl);
+    if (!screen) {
+        return;
+    }
+    cairo_surface_t *image = paint_scene(scene, screen->w, screen->h);
+    SDL_Surface *source = SDL_CreateRGBSurfaceWithFormatFrom(
+        cairo_image_surface_get_data(image), cairo_image_surface_get_width(image),
+        cairo_image_surface_get_height(image), 32, cairo_image_surface_get_stride(image),
+        SDL_PIXELFORMAT_XRGB8888);
+    if (SDL_BlitSurface(source, NULL, screen, NULL) == 0) {
+        SDL_UpdateWindowSurface(window->sdl);
+    }
+    SDL_FreeSurface(source);
+    cairo_surface_destroy(image);
+}
+
+static enum view_event meaning_of(const SDL_Event *event)
+{
+    switch (event->type) {
+    case SDL_QUIT:
+        return VIEW_CLOSED;
+    case SDL_KEYDOWN:
+        return event->key.keysym.sym == SDLK_ESCAPE || event->key.keysym.sym == SDLK_q
+                   ? VIEW_CLOSED
+                   : VIEW_NOTHING;
+    case SDL_WINDOWEVENT:
+        return VIEW_DAMAGED;
+    default:
+        return VIEW_NOTHING;
+    }
+}
+
+static enum view_event poll_events(void)
+{
+    enum view_event weightiest = VIEW_NOTHING;
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        const enum view_event meaning = meaning_of(&event);
+        weightiest = MAX(weightiest, meaning);
+    }
+    return weightiest;
+}
+
+const struct view_module agxsim_view_module = {
+    .open = open_window,
+    .draw = draw,
+    .poll = poll_events,
+    .close = close_window,
+};
