@@ -23,12 +23,16 @@ build/obj/user/%.bin: %.s $(AGXSIM)
 $(USER_SHADERS): %.o: %.bin driver/user/shaders/embed.S
 	$(Q)$(USER_CC) -DSYMBOL=shader_$(*F) -DCODE='"$<"' -c $(word 2,$^) -o $@
 
-build/guest/bin/agx-selftest: $(call user_objects,selftest) $(call user_objects,lib) $(USER_SHADERS)
+USER_PROGRAMS := build/guest/bin/agx-selftest build/guest/bin/agx-demo
+
+build/guest/bin/agx-selftest: $(call user_objects,selftest)
+build/guest/bin/agx-demo: $(call user_objects,demo)
+$(USER_PROGRAMS): $(call user_objects,lib) $(USER_SHADERS)
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
 	$(Q)$(USER_CC) -static -s -o $@ $^ -lm
 
-PRODUCTS += build/guest/bin/agx-selftest
+PRODUCTS += $(USER_PROGRAMS)
 FORMATTED += $(USER_SOURCES) $(wildcard driver/user/*/*.h)
 
 .PHONY: lint-user

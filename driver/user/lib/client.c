@@ -5,10 +5,17 @@
 
 #define CODE_HEAP_SIZE GPU_PAGE
 #define DATA_HEAP_SIZE (32 * GPU_PAGE)
+#define CONTEXT_HEAP_SIZE (4 * GPU_PAGE)
 #define HEAP_ALIGNMENT 64
 
 /* Data heaps hold launch programs, so they too lie in the shader window. */
 #define LAYOUT_STRIDE UINT64_C(0x1000000)
+
+/* Above the pages that the kernel keeps near CONTEXT_BASE, and below its range. */
+#define CONTEXT_HEAPS (CONTEXT_BASE + 0x10000000)
+
+#define MAPPED_AREAS UINT64_C(0x3000000000)
+#define MAPPED_AREA_SIZE UINT64_C(0x40000000)
 
 /* Mesa and Metal both put their first kernel after a header of this size. */
 #define CODE_HEADER_SIZE 0x340
@@ -42,7 +49,7 @@ void client_create(struct client *client, const struct device *device, uint32_t 
 void client_create_in(struct client *client, const struct device *device, uint32_t vm,
                       uint32_t layout)
 {
-    *client = (struct client){.device = device, .vm = vm};
+    *client = (struct client){.device = device, .vm = vm, .layout = layout};
     client->queue = queue_create(device, client->vm, DRM_ASAHI_PRIORITY_MEDIUM);
     client->code = heap_create(client, USC_BASE, CODE_HEAP_SIZE, DRM_ASAHI_BIND_READ);
     client->code.used = CODE_HEADER_SIZE;
@@ -55,11 +62,36 @@ struct span client_allocate(struct client *client, size_t size)
     return heap_allocate(&client->data, size);
 }
 
-struct span client_upload(struct client *client, const void *bytes, size_t size)
+static struct span heap_upload(struct heap *heap, const void *bytes, size_t size)
 {
-    struct span span = client_allocate(client, size);
+    struct span span = heap_allocate(heap, size);
     memcpy(span.cpu, bytes, size);
     return span;
+}
+
+struct span client_upload(struct client *client, const void *bytes, size_t size)
+{
+    return heap_upload(&client->data, bytes, size);
+}
+
+struct span client_upload_context(struct client *client, const void *bytes, size_t size)
+{
+    if (!client->context.span.cpu) {
+        client->context = heap_create(client, CONTEXT_HEAPS + client->layout * CONTEXT_HEAP_SIZE,
+                                      CONTEXT_HEAP_SIZE, DRM_ASAHI_BIND_READ);
+    }
+    return heap_upload(&client->context, bytes, size);
+}
+
+struct span client_map(struct client *client, size_t size)
+{
+    uint64_t address = MAPPED_AREAS + client->layout * MAPPED_AREA_SIZE + client->mapped_bytes;
+    /* An unmapped page follows each buffer. */
+    client->mapped_bytes += align_up(size, GPU_PAGE) + GPU_PAGE;
+    if (client->mapped_bytes > MAPPED_AREA_SIZE) {
+        fatal("a client has no addresses left for a buffer of %zu bytes", size);
+    }
+    return heap_create(client, address, size, BIND_READ_WRITE).span;
 }
 
 static uint64_t load_kernel(struct client *client, const struct shader *kernel)

@@ -34,6 +34,9 @@ struct client {
     uint32_t queue;
     struct heap code;
     struct heap data;
+    struct heap context; /* mapped at its first use */
+    uint32_t layout;
+    uint64_t mapped_bytes;
     struct {
         const struct shader *shader;
         uint64_t entry;
@@ -48,6 +51,12 @@ void client_create_in(struct client *client, const struct device *device, uint32
 /* Zeroed, aligned to 64 bytes, writable by the GPU, and never freed. */
 struct span client_allocate(struct client *client, size_t size);
 struct span client_upload(struct client *client, const void *bytes, size_t size);
+
+/* The same within reach of a render's 32-bit context offsets, and read-only. */
+struct span client_upload_context(struct client *client, const void *bytes, size_t size);
+
+/* A zeroed, writable buffer of its own, for what is large or must start on a page. */
+struct span client_map(struct client *client, size_t size);
 
 /* Loads a kernel at its first use, and returns the address of its entry stub. */
 uint64_t client_kernel(struct client *client, const struct shader *kernel);

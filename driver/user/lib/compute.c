@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "lib/compute.h"
 
+#include "lib/launch_program.h"
+
 #include <string.h>
 
 #define CDM_LAUNCH 0x00880000U
@@ -11,39 +13,7 @@
 #define CDM_END 0x40000000U
 #define CDM_COMPUTE_BARRIER 0x60000160U
 
-/* The start of shaders/launch.s: offsets of the program and of the instructions to fill in. */
-struct launch_template {
-    uint32_t program;
-    uint32_t table_low;
-    uint32_t table_high;
-    uint32_t entry;
-};
-
 extern const struct shader shader_launch;
-
-/* Part of an instruction's operand. A list of them starts with the least significant. */
-struct bit_range {
-    uint8_t first;
-    uint8_t count;
-};
-
-static const struct bit_range literal_value[] = {{8, 7}, {33, 4}, {42, 2}, {48, 12}, {25, 7}, {0}};
-
-/* Holds twice the address plus 0x2a. */
-static const struct bit_range entry_operand[] = {{16, 48}, {0}};
-#define ENTRY_OPERAND(address) (2 * (address) + 0x2a)
-
-static void set_operand(uint8_t *instruction, const struct bit_range *ranges, uint64_t value)
-{
-    uint64_t bits;
-    memcpy(&bits, instruction, sizeof(bits));
-    for (const struct bit_range *range = ranges; range->count; range++) {
-        uint64_t mask = (UINT64_C(1) << range->count) - 1;
-        bits = (bits & ~(mask << range->first)) | (value & mask) << range->first;
-        value >>= range->count;
-    }
-    memcpy(instruction, &bits, sizeof(bits));
-}
 
 static uint64_t upload_arguments(struct client *client, const struct launch *launch)
 {
@@ -53,20 +23,6 @@ static uint64_t upload_arguments(struct client *client, const struct launch *lau
     }
     memcpy(&table[1], launch->resources, sizeof(launch->resources));
     return client_upload(client, table, sizeof(table)).address;
-}
-
-static uint64_t upload_launch_program(struct client *client, const struct launch *launch)
-{
-    struct launch_template at;
-    memcpy(&at, shader_launch.code, sizeof(at));
-    uint64_t table = upload_arguments(client, launch);
-    uint64_t entry = client_kernel(client, launch->kernel);
-    struct span program =
-        client_upload(client, shader_launch.code + at.program, shader_launch.size - at.program);
-    set_operand(program.cpu + (at.table_low - at.program), literal_value, (uint32_t)table);
-    set_operand(program.cpu + (at.table_high - at.program), literal_value, table >> 32);
-    set_operand(program.cpu + (at.entry - at.program), entry_operand, ENTRY_OPERAND(entry));
-    return program.address;
 }
 
 static void emit(struct stream *stream, uint32_t word)
@@ -79,7 +35,8 @@ static void emit(struct stream *stream, uint32_t word)
 
 void stream_launch(struct stream *stream, struct client *client, const struct launch *launch)
 {
-    uint64_t program = upload_launch_program(client, launch);
+    uint64_t program = launch_program_upload(
+        client, &shader_launch, upload_arguments(client, launch), launch->kernel, NULL);
     emit(stream, CDM_LAUNCH | (launch->indirect ? CDM_LAUNCH_INDIRECT : 0));
     emit(stream, CDM_LAUNCH_CONFIG);
     emit(stream, program >> 6);

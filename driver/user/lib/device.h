@@ -12,7 +12,10 @@
 /* The M4 fetches shaders from a fixed 4 GiB window. */
 #define USC_BASE UINT64_C(0x10000000000)
 
-/* Renders need the kernel's range to start in the 4 GiB above 0x1000000000. */
+/* A render's stream and state lie in the 4 GiB from here. */
+#define CONTEXT_BASE UINT64_C(0x1000000000)
+
+/* Renders need the kernel's range to start in the same 4 GiB. */
 #define KERNEL_RANGE_START UINT64_C(0x1080000000)
 
 #define BIND_READ_WRITE (DRM_ASAHI_BIND_READ | DRM_ASAHI_BIND_WRITE)

@@ -36,6 +36,15 @@ void submit_compute(struct submit *submit, const struct drm_asahi_cmd_compute *c
     submit_append(submit, header, command);
 }
 
+void submit_render(struct submit *submit, const struct drm_asahi_cmd_render *command,
+                   uint16_t after_render, uint16_t after_compute)
+{
+    struct drm_asahi_cmd_header header = command_header(DRM_ASAHI_CMD_RENDER, sizeof(*command));
+    header.vdm_barrier = after_render;
+    header.cdm_barrier = after_compute;
+    submit_append(submit, header, command);
+}
+
 static void insert_sync(struct submit *submit, uint32_t index, struct drm_asahi_sync sync)
 {
     uint32_t count = submit->in_count + submit->out_count;

@@ -26,6 +26,10 @@ void submit_append(struct submit *submit, struct drm_asahi_cmd_header header, co
 void submit_compute(struct submit *submit, const struct drm_asahi_cmd_compute *command,
                     uint16_t after);
 
+/* The last two are the header's vdm_barrier and cdm_barrier. */
+void submit_render(struct submit *submit, const struct drm_asahi_cmd_render *command,
+                   uint16_t after_render, uint16_t after_compute);
+
 void submit_waits_for(struct submit *submit, struct drm_asahi_sync sync);
 void submit_signals(struct submit *submit, struct drm_asahi_sync sync);
 

@@ -2,16 +2,13 @@
 /* agx-selftest: tests an M4 GPU driver through the Asahi UAPI alone. See docs/selftest.md. */
 #include "selftest/selftest.h"
 
-#include <ctype.h>
-#include <errno.h>
+#include "lib/command_line.h"
+
 #include <getopt.h>
-#include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#define EXIT_USAGE 2
 #define MAX_JOBS UINT32_MAX
 /* Each busy VM takes one of the GPU's 57 private-memory pools. */
 #define MAX_PROCESSES 48
@@ -26,25 +23,6 @@ struct test_run {
     const struct group *group;
     uint32_t index;
 };
-
-static _Noreturn PRINTF_LIKE(1) void usage_error(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("agx-selftest: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputs("; see 'agx-selftest --help'\n", stderr);
-    va_end(arguments);
-    exit(EXIT_USAGE);
-}
-
-static _Noreturn void finish(bool passed)
-{
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fatal("cannot write to standard output");
-    }
-    exit(passed ? EXIT_SUCCESS : EXIT_FAILURE);
-}
 
 static void print_groups(const char *indent)
 {
@@ -71,18 +49,6 @@ static void print_help(void)
            MAX_PROCESSES);
     print_groups("  ");
     puts("\nExit status: 0 if no test failed, 1 if one did or there is no GPU, 2 for bad usage.");
-}
-
-static uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most)
-{
-    char *end;
-    errno = 0;
-    uint64_t value = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
-    if (!isdigit((unsigned char)text[0]) || *end || errno || value < least || value > most) {
-        usage_error("%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, least,
-                    most, text);
-    }
-    return value;
 }
 
 static bool parse_reverse(const char *text)

@@ -3,7 +3,7 @@
 # A launch program in Mesa's shape. It copies an argument table of four pointers to the uniforms:
 # u0 points at the group counts, and u2, u4 and u6 at the kernel's resources.
 
-    .word program, table_low, table_high, entry     # struct launch_template
+    .word program, table_low, table_high, allocation, entry     # struct launch_template
 
 program:
 table_low:
@@ -12,6 +12,7 @@ table_high:
     mov r3, 0, size=8
     load r22..r25, [r2 + 16]
     load r18..r21, [r2]
+allocation:
     setup.shared 0
 entry:
     setup.entry 0
