@@ -30,7 +30,7 @@ void cases_run(struct tap *tap, const char *pattern, case_check_fn *check)
         g_autoptr(GPtrArray) lines = read_lines(*path, &error);
         if (lines && !case_find(lines, "expect", NULL, 2)) {
             tap_fail(tap, name, "the case expects nothing");
-        } else if (lines && check(lines, &error)) {
+        } else if (lines && check(name, lines, &error)) {
             tap_pass(tap, name);
         } else if (error->domain == CASE_SKIPPED) {
             tap_skip(tap, name, error->message);

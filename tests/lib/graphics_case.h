@@ -13,7 +13,7 @@ struct tap;
 #define CASE_SKIPPED g_quark_from_static_string("case-skipped")
 
 /* `lines` holds a vector of strings for each line that has words. */
-typedef bool case_check_fn(const GPtrArray *lines, GError **error);
+typedef bool case_check_fn(const char *name, const GPtrArray *lines, GError **error);
 
 /* Reports each case that matches the pattern. */
 void cases_run(struct tap *tap, const char *pattern, case_check_fn *check);

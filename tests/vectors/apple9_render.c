@@ -280,7 +280,44 @@ static bool run_text(const GPtrArray *lines, const char *text, bool portable, GE
                                          : FAIL(error, "%s", gpu_job_error(played->job));
 }
 
-static bool check_case(const GPtrArray *lines, GError **error)
+/* Replaces the job's memory with the guest's. Sets `*same` if that changed nothing. */
+static bool take_guest_memory(const Played *played, const char *name, bool *same, GError **error)
+{
+    g_autofree char *path = g_build_filename(g_getenv("GUEST_RESULTS"), name, NULL);
+    g_autofree char *pages = NULL;
+    gsize size;
+    if (!g_file_get_contents(path, &pages, &size, error)) {
+        return false;
+    }
+
+    *same = size > 0;
+    for (gsize at = 0; at + sizeof(uint64_t) + GPU_PAGE_SIZE <= size; at += GPU_PAGE_SIZE) {
+        const uint64_t address = load_le(pages + at, sizeof(address));
+        uint8_t own[GPU_PAGE_SIZE];
+        at += sizeof(address);
+        *same &= space_read(played->script->space, address, own, sizeof(own)) &&
+                 memcmp(own, pages + at, sizeof(own)) == 0;
+        space_write(played->script->space, address, pages + at, GPU_PAGE_SIZE);
+    }
+    return true;
+}
+
+/* Coverage cannot be seen from the guest. It is counted in a run here that left the same bytes. */
+static bool check_guest_case(const char *name, const GPtrArray *lines, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_job(lines, text);
+    g_autoptr(Played) played = played_load(text->str, 1, error);
+    bool same;
+    if (!played) {
+        return false;
+    }
+    played_run(played);
+    return take_guest_memory(played, name, &same, error) && check_all(lines, played, error) &&
+           (same || FAIL(error, "the guest's memory differs from that of a run with no guest"));
+}
+
+static bool check_case(G_GNUC_UNUSED const char *name, const GPtrArray *lines, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     if (case_find(lines, "param", "vdm_stream", 3)) {
@@ -301,6 +338,10 @@ static bool check_case(const GPtrArray *lines, GError **error)
 int main(void)
 {
     struct tap tap = {0};
+    if (g_getenv("GUEST_RESULTS")) {
+        cases_run(&tap, "apple9/graphics/job-*.txt", check_guest_case);
+        return tap_done(&tap);
+    }
     cases_run(&tap, "apple9/graphics/job-*.txt", check_case);
     cases_run(&tap, "apple9/graphics/program-*.txt", check_case);
     return tap_done(&tap);

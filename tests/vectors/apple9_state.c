@@ -287,7 +287,7 @@ static bool check_line(struct decoding *decoding, char **line, GError **error)
     return true;
 }
 
-static bool check_case(const GPtrArray *lines, GError **error)
+static bool check_case(G_GNUC_UNUSED const char *name, const GPtrArray *lines, GError **error)
 {
     g_autoptr(GString) text = g_string_new("render\n");
     case_append_memory(lines, text);
