@@ -42,8 +42,8 @@ static void store(struct firmware *fw, uint64_t physical, uint8_t *destination,
     /* The host's CPUs may be running, and rely on the order of these stores. */
     atomic_thread_fence(memory_order_release);
     memcpy(destination, bytes, size);
-    core_emit(fw->core, &(struct event){EVENT_FIRMWARE_WRITE, .memory = {physical}, .data = bytes,
-                                        .size = size});
+    core_emit(fw->core, &(struct event){EVENT_FIRMWARE_WRITE, .memory.address = physical,
+                                        .data = bytes, .size = size});
 }
 
 enum mmu_result fw_try_write(struct firmware *fw, uint64_t address, const void *bytes, size_t size)

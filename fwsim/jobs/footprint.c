@@ -31,7 +31,7 @@ void job_announce_output(const struct job *job, uint64_t address, size_t size, c
     uint64_t physical;
     job_byte(job, address, MMU_WRITE, &physical);
     core_emit(job->core,
-              &(struct event){EVENT_JOB_OUTPUT, .output = {job->live.number, address, physical},
+              &(struct event){EVENT_JOB_OUTPUT, .output = {job->live.number, address, physical, 0},
                               .data = bytes, .size = size});
 }
 

@@ -194,7 +194,7 @@ static void write_patch(struct memory_watch *watch, struct page *page, const uin
     }
     update_copy(watch, page, start, live + start, end - start);
     trace_write(watch->writer, &(struct event){EVENT_HOST_WRITE, watch->core->now_ns,
-                                               .memory = {page->address + start},
+                                               .memory.address = page->address + start,
                                                .data = page->copy + start, .size = end - start});
 }
 

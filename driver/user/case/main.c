@@ -34,9 +34,9 @@ struct job {
     struct drm_asahi_cmd_render command;
 };
 
-#define PARAMETER(name, member)                              \
-    {                                                        \
-        name, offsetof(struct drm_asahi_cmd_render, member), \
+#define PARAMETER(name, member)                                   \
+    {                                                             \
+        name, offsetof(struct drm_asahi_cmd_render, member),      \
             sizeof(((struct drm_asahi_cmd_render *)NULL)->member) \
     }
 
