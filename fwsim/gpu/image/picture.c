@@ -5,6 +5,8 @@
 
 #include <png.h>
 
+static const struct format rgba8 = {FORMAT_UNORM, 4, FORMAT_CHANNELS, {8, 8, 8, 8}};
+
 struct page_reader {
     const struct gpu_address_space *memory;
     uint64_t address;
@@ -34,7 +36,6 @@ static float brightness(const struct format *format, union channel value)
 static void read_pixel(struct page_reader *reader, const struct surface *surface, uint64_t address,
                        uint8_t *out)
 {
-    static const struct format rgba8 = {FORMAT_UNORM, 4, FORMAT_CHANNELS, {8, 8, 8, 8}};
     const struct format *format = &surface->format;
     float sums[FORMAT_CHANNELS] = {0};
     for (uint32_t sample = 0; sample < surface->image.samples; sample++) {
@@ -52,10 +53,22 @@ static void read_pixel(struct page_reader *reader, const struct surface *surface
     format_pack(&rgba8, shown, out);
 }
 
+/* What read_pixel() makes of a single RGBA8 sample, without the trip through floats. */
+static void copy_pixel(const uint8_t *stored, const struct image *image, uint8_t *out)
+{
+    static const uint8_t black[FORMAT_CHANNELS] = {[CHANNEL_ALPHA] = UINT8_MAX};
+    memcpy(out, black, sizeof(black));
+    for (unsigned channel = 0; channel < FORMAT_CHANNELS; channel++) {
+        out[image->swizzle[channel] % FORMAT_CHANNELS] = stored[channel];
+    }
+}
+
 void picture_read(struct picture *picture, const struct gpu_address_space *memory,
                   const struct surface *surface, uint32_t layer)
 {
     const struct surface_level level = surface_level_of(surface, surface->image.first_level, layer);
+    const bool plain = surface->image.samples == 1 && surface->format.type == rgba8.type &&
+                       memcmp(surface->format.bits, rgba8.bits, sizeof(rgba8.bits)) == 0;
     struct page_reader reader = {.memory = memory};
     *picture = (struct picture){
         .width = level.width,
@@ -64,8 +77,13 @@ void picture_read(struct picture *picture, const struct gpu_address_space *memor
     };
     for (uint32_t y = 0; y < level.height; y++) {
         for (uint32_t x = 0; x < level.width; x++) {
-            read_pixel(&reader, surface, level_pixel_address(&level, x, y),
-                       picture->pixels[(size_t)y * level.width + x]);
+            const uint64_t address = level_pixel_address(&level, x, y);
+            uint8_t *out = picture->pixels[(size_t)y * level.width + x];
+            if (plain) {
+                copy_pixel(find_bytes(&reader, address), &surface->image, out);
+            } else {
+                read_pixel(&reader, surface, address, out);
+            }
         }
     }
 }
