@@ -165,12 +165,12 @@ static void report_busy(struct meter *meter, unsigned now_ms, unsigned total_ms)
 
 START_TEST(load_is_the_busy_part_of_each_slice)
 {
-    static const float expected[] = {0, 0.5F, 0.25F, 0.25F, 1, 0};
+    static const float expected[] = {0, 0.5F, 0.75F, 1, 1, 0};
     struct meter meter = {0};
     report_busy(&meter, 100, 50);
     report_busy(&meter, 300, 100); /* late */
     report_busy(&meter, 300, 100); /* the clock has stopped */
-    report_busy(&meter, 400, 900); /* a long job has ended */
+    report_busy(&meter, 400, 325); /* a long job has ended */
     report_busy(&meter, 500, 0);   /* the totals start again */
     const float *load = meter.scene.load[FWSIM_ENGINE_FRAGMENT];
     ck_assert_mem_eq(load + VIEW_HISTORY - G_N_ELEMENTS(expected), expected, sizeof(expected));

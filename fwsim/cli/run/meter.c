@@ -33,12 +33,19 @@ static double frame_rate(const struct meter *meter, uint64_t now_ns)
     return overdue || span_ns == 0 ? 0 : (double)intervals * SECOND_NS / (double)span_ns;
 }
 
+/* Work is counted when it ends, so what does not fit in the new slices was done in those before. */
 static void append_load(float *load, uint64_t slices, double busy_part)
 {
-    const size_t fresh = MIN(slices, VIEW_HISTORY);
-    memmove(load, load + fresh, (VIEW_HISTORY - fresh) * sizeof(*load));
-    for (size_t slice = VIEW_HISTORY - fresh; slice < VIEW_HISTORY; slice++) {
+    const size_t kept = VIEW_HISTORY - MIN(slices, VIEW_HISTORY);
+    memmove(load, load + VIEW_HISTORY - kept, kept * sizeof(*load));
+    for (size_t slice = kept; slice < VIEW_HISTORY; slice++) {
         load[slice] = (float)MIN(busy_part, 1);
+    }
+    double excess = (busy_part - 1) * (double)slices;
+    for (size_t slice = kept; excess > 0 && slice-- > 0;) {
+        excess += load[slice];
+        load[slice] = (float)MIN(excess, 1);
+        excess -= 1;
     }
 }
 
