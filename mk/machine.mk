@@ -31,8 +31,16 @@ PRODUCTS += $(MACHINE)
 .PHONY: machine demo
 machine: $(MACHINE)
 
+# The recording holds one turn of the cube, in 60 frames. A window gets five turns, at a calm pace.
+DEMO_FRAMES := build/demo
+DEMO_PICTURE = $(abspath $(DEMO_FRAMES))/frame-000001.png
+has_display = $(DISPLAY)$(WAYLAND_DISPLAY)
+
 demo: all
 	$(AGXSIM) run --replay traces/compute.agxtrace -- agx-selftest compute
+	$(AGXSIM) run --replay traces/cube.agxtrace --frames $(DEMO_FRAMES) $(if $(has_display),--view \
+		-- agx-demo cube --frames 300 --fps 30,-- agx-demo cube --frames 60)
+	@test ! -e "$(DEMO_PICTURE)" || echo "A picture of the cube: $(DEMO_PICTURE)"
 
 # Tests
 

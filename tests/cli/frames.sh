@@ -142,7 +142,7 @@ a_key_ends_the_run() {
     LINGER=1 open_window --json -- true
     eventually test -s arguments
     close_window Escape
-    tail -n 1 stderr | jq -e '.status == 0 and .outcome == "closed"'
+    expect_json '.status == 0 and .outcome == "closed"'
 }
 
 the_window_ends_with_the_command() {

@@ -7,11 +7,6 @@
 summary='^agxsim run: jobs: 0 replayed, 0 executed, 0 retired without running, 0 unfinished;'
 summary+=' misses: 0; time: [0-9.]+ s virtual, [0-9.]+ s wall$'
 
-# expect_json FILTER: about the last line of stderr.
-expect_json() {
-    tail -n 1 stderr | jq -e "$1" >/dev/null || fail "not $1: $(tail -n 1 stderr)"
-}
-
 passes_arguments_byte_for_byte() {
     local arguments=('' ' a  b ' $'line\nbreak' "\$x \"'\\ *" $'\xff\x01' -- --help 'é,=')
     ln -s "$root/build/bin/agxsim" link

@@ -16,6 +16,11 @@ probe() {
     agxsim run --module "$probe_module" --module-args "action=$1" "${@:2}"
 }
 
+# expect_json FILTER: about the last line of stderr.
+expect_json() {
+    tail -n 1 stderr | jq -e "$1" >/dev/null || fail "not $1: $(tail -n 1 stderr)"
+}
+
 # eventually COMMAND...
 eventually() {
     local try
