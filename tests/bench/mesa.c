@@ -62,7 +62,7 @@ static GLuint upload_buffer(const Played *job, GLenum target, const char *name, 
 static void upload_texture(const Played *job)
 {
     const struct surface *surface = played_image(job, "pattern");
-    g_autofree uint32_t *texels = g_new(uint32_t, TEXTURE_SIDE * TEXTURE_SIDE);
+    uint32_t texels[TEXTURE_SIDE * TEXTURE_SIDE];
     for (uint32_t index = 0; index < surface->level_count; index++) {
         const struct surface_level *level = &surface->levels[index];
         for (uint32_t i = 0; i < level->width * level->height; i++) {

@@ -12,7 +12,7 @@ enum {
     FIRST_LANES_OF_QUADS = 0x11111111,
 };
 
-#define EACH_LANE(lane) for (unsigned lane = 0; (lane) < SHADER_LANES; (lane)++)
+#define EACH_LANE(lane) for (unsigned(lane) = 0; (lane) < SHADER_LANES; (lane)++)
 
 /* Visits the set bits of `mask`, lowest first. */
 #define EACH_BIT(bit, mask)                 \

@@ -84,7 +84,8 @@ struct tile {
     uint32_t column, row, layer;
     enum tile_stage stage;
     unsigned block_count, word_count;
-    union lanes *colour; /* by sample, then word, then block */
+    unsigned coefficient_room; /* of each queued triangle */
+    union lanes *colour;       /* by sample, then word, then block */
     struct raster_target target;
 
     struct draw *draw; /* NULL outside STAGE_PRIMITIVES */
@@ -93,13 +94,10 @@ struct tile {
     struct raster raster;
 
     struct quad queue[QUEUE_QUADS];
-    unsigned queue_length;
     uint32_t queued_lanes[TILE_MAX_BLOCKS];
     struct queued_triangle triangles[QUEUE_TRIANGLES];
-    unsigned newest_triangle;
+    unsigned queue_length, newest_triangle;
     struct coefficient_plane *coefficients;
-    unsigned coefficient_room; /* of each triangle */
-    struct fragments fragments;
 
     uint32_t covered_lanes[TILE_MAX_BLOCKS];
     uint64_t covered_pixels;
@@ -110,6 +108,8 @@ struct tile {
     unsigned block_stores; /* of this tile */
     uint32_t stored_mask;
     struct image stored[MAX_STORED_IMAGES];
+
+    struct fragments fragments;
 };
 
 extern const struct task_kind tile_kind;
