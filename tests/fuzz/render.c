@@ -19,12 +19,12 @@ struct memory {
 };
 
 static const char *const passes[JOBS] = {
-    "image frame rgba8 40x33 layout=linear\nimage z depth32 40x33\npass colour=frame depth=z",
-    "image frame rgba16f 20x20 samples=4\nimage z depth16 20x20 samples=4\n"
+    "image frame rgba8 34x8 layout=linear\nimage z depth32 34x8\npass colour=frame depth=z",
+    "image frame rgba16f 8x8 samples=4\nimage z depth16 8x8 samples=4\n"
     "pass colour=frame depth=z load=depth",
     "image frame bgra8 9x9 layers=2\nimage s stencil8 9x9 layers=2\n"
     "pass colour=frame stencil=s load=colour,stencil",
-    "buffer results size=8\nimage frame r32f 16x16\npass colour=frame occlusion=results\nset "
+    "buffer results size=8\nimage frame r32f 8x8\npass colour=frame occlusion=results\nset "
     "occlusion=count",
 };
 
@@ -47,7 +47,7 @@ static Played *make_job(unsigned index)
                                         "line-loop indirect=arguments", "points count=2"};
     for (size_t i = 0; i < G_N_ELEMENTS(draws); i++) {
         canvas_draw(canvas, draws[i],
-                    "1 2 0.5 1 0 0 0 1  30 4 0.2 1 3 0 0 1  2 50 1 2 0 2 0 1  9 9 -1 1 1 1 0 -1");
+                    "1 2 0.5 1 0 0 0 1  7 1 0.2 1 3 0 0 1  2 14 1 2 0 2 0 1  6 6 -1 1 1 1 0 -1");
     }
     return played_load(canvas->str, 1, NULL);
 }
