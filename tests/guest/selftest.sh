@@ -16,7 +16,7 @@ every_default_group_passes() {
     expect_output "^1\.\.$(grep -c '^ok ' stdout)$"
     expect_equal "$(grep '# SKIP' stdout)" ''
     expect_equal "$(sed -nE 's/^ok [0-9]+ - ([a-z]+):.*/\1/p' stdout | uniq | xargs)" \
-        'params compute vm gem bind queue submit sync timestamps clients'
+        'params compute vm gem bind queue submit sync timestamps clients render heap prime pools'
     expect_output '^# gpu_revision: 0x11$'
     expect_output '^# duration: [1-9][0-9]* ns$'
     expect_equal "$(summary jobs_retired) $(summary jobs_unfinished)" '0 0'

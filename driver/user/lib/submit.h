@@ -5,7 +5,7 @@
 
 #include "lib/device.h"
 
-#define SUBMIT_MAX_BYTES 16384
+#define SUBMIT_MAX_BYTES 20480
 #define SUBMIT_MAX_SYNCS 8
 
 /* Starts as {0}. */

@@ -58,7 +58,7 @@ static int fence_error(const struct device *device, struct drm_asahi_sync sync)
     return info.status < 0 ? -info.status : 0;
 }
 
-void sync_wait(const struct device *device, struct drm_asahi_sync sync)
+int sync_outcome(const struct device *device, struct drm_asahi_sync sync)
 {
     int error = sync_try_wait(device, sync, SYNC_TIMEOUT_SECONDS * NS_PER_SECOND);
     if (error == ETIME) {
@@ -67,7 +67,12 @@ void sync_wait(const struct device *device, struct drm_asahi_sync sync)
     if (error) {
         fatal("waiting for a fence failed with %s", errno_name(error));
     }
-    error = sync.sync_type == DRM_ASAHI_SYNC_SYNCOBJ ? fence_error(device, sync) : 0;
+    return sync.sync_type == DRM_ASAHI_SYNC_SYNCOBJ ? fence_error(device, sync) : 0;
+}
+
+void sync_wait(const struct device *device, struct drm_asahi_sync sync)
+{
+    int error = sync_outcome(device, sync);
     if (error) {
         fatal("a fence signalled the error %s", errno_name(error));
     }

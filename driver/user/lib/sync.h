@@ -21,6 +21,9 @@ void sync_signal(const struct device *device, struct drm_asahi_sync sync);
 /* Returns 0, ETIME if the time ran out, or EINVAL if there is no fence to wait for. */
 int sync_try_wait(const struct device *device, struct drm_asahi_sync sync, int64_t timeout_ns);
 
+/* Waits, and returns 0 or the errno that a binary object's fence carries. */
+int sync_outcome(const struct device *device, struct drm_asahi_sync sync);
+
 /* Waits, and requires that a binary object's fence carries no error. */
 void sync_wait(const struct device *device, struct drm_asahi_sync sync);
 

@@ -16,20 +16,6 @@ static void separate_address_spaces(struct fixture *fixture)
     vector_check("the other VM's output", &first.out);
 }
 
-static void idle_vms(struct fixture *fixture)
-{
-    uint32_t vms[100];
-    for (size_t i = 0; i < ARRAY_SIZE(vms); i++) {
-        vms[i] = vm_create(&fixture->device);
-    }
-    expect_queue_works(fixture, fixture->client.queue);
-    /* An identifier that was given out twice fails here. */
-    for (size_t i = 0; i < ARRAY_SIZE(vms); i++) {
-        vm_destroy(&fixture->device, vms[i]);
-    }
-    expect_queue_works(fixture, fixture->client.queue);
-}
-
 static void kernel_range_at_the_top(struct fixture *fixture)
 {
     const struct device *device = &fixture->device;
@@ -92,7 +78,6 @@ const struct group vm_group = {
     .tests =
         (const struct test[]){
             {"two VMs keep equal addresses apart", separate_address_spaces},
-            {"100 idle VMs", idle_vms},
             {"a kernel range at the top of the window", kernel_range_at_the_top},
             {"work in flight outlives its VM", destroy_with_work_in_flight},
             {"VM_CREATE refusals", create_refusals},

@@ -164,10 +164,16 @@ void run_command(struct fixture *fixture, struct drm_asahi_cmd_compute command)
     submit_run(&submit, &fixture->device, fixture->client.queue);
 }
 
-void run_copy(struct fixture *fixture, uint64_t to, uint64_t from, size_t size)
+struct drm_asahi_cmd_compute copy_command(struct fixture *fixture, uint64_t to, uint64_t from,
+                                          size_t size)
 {
     struct launch launch = linear_launch(&shader_copy, size / COPY_BYTES_PER_THREAD);
     launch.resources[0] = from;
     launch.resources[1] = to;
-    run_command(fixture, compute_command(&fixture->client, &launch));
+    return compute_command(&fixture->client, &launch);
+}
+
+void run_copy(struct fixture *fixture, uint64_t to, uint64_t from, size_t size)
+{
+    run_command(fixture, copy_command(fixture, to, from, size));
 }

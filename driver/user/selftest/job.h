@@ -66,7 +66,11 @@ uint32_t another_queue(struct fixture *fixture);
 /* Runs and checks a new small job. */
 void expect_queue_works(struct fixture *fixture, uint32_t queue);
 
-/* These submit to the client's queue and wait. A copy's size is a multiple of 16. */
+/* The size is a multiple of 16. */
+struct drm_asahi_cmd_compute copy_command(struct fixture *fixture, uint64_t to, uint64_t from,
+                                          size_t size);
+
+/* These submit to the client's queue and wait. */
 void run_command(struct fixture *fixture, struct drm_asahi_cmd_compute command);
 void run_copy(struct fixture *fixture, uint64_t to, uint64_t from, size_t size);
 

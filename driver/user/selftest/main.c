@@ -15,7 +15,8 @@
 
 static const struct group *const groups[] = {
     &params_group, &compute_group, &vm_group,         &gem_group,     &bind_group,   &queue_group,
-    &submit_group, &sync_group,    &timestamps_group, &clients_group, &stress_group,
+    &submit_group, &sync_group,    &timestamps_group, &clients_group, &render_group, &heap_group,
+    &prime_group,  &pools_group,   &limit_group,      &stress_group,
 };
 
 struct test_run {
@@ -36,7 +37,7 @@ static void print_help(void)
     printf("Usage: agx-selftest [OPTION...] [GROUP...]\n"
            "\n"
            "Tests the GPU driver through its render node and prints TAP.\n"
-           "With no GROUP, runs all but stress.\n"
+           "With no GROUP, runs all but limit and stress.\n"
            "\n"
            "  --seed N       Chooses the input data (1)\n"
            "  --order ORDER  clients: which of two goes first, forward or reverse (forward)\n"

@@ -35,7 +35,8 @@ struct group {
 };
 
 extern const struct group params_group, compute_group, vm_group, gem_group, bind_group, queue_group,
-    submit_group, sync_group, timestamps_group, clients_group, stress_group;
+    submit_group, sync_group, timestamps_group, clients_group, render_group, heap_group,
+    prime_group, pools_group, limit_group, stress_group;
 
 /* Opens the device and creates the client. */
 void fixture_open(struct fixture *fixture);
