@@ -95,8 +95,10 @@ void agx_channels_kick(struct agx_device *agx)
 	unsigned long news = 0;
 
 	for (int turn = 0; turn < AGX_ENGINE_COUNT; turn++) {
+		enum agx_engine engine = agx_engine_to_announce(turn);
+
 		for (u32 class = 0; class < AGX_CLASS_COUNT; class++) {
-			unsigned int number = agx_channel_number(class, agx_engine_to_announce(turn));
+			unsigned int number = agx_channel_number(class, engine);
 			struct agx_channel *channel = &agx->channels[number];
 
 			if (channel->filled != channel->produced) {

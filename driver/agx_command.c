@@ -103,7 +103,7 @@ int agx_command_read_render(struct agx_command *command, struct drm_file *file, 
 		return agx_refuse(agx_vm_device(vm), -EOPNOTSUPP,
 				  "a render flag or helper program is not supported");
 	if (!agx_vm_can_render(vm))
-		return refuse_if(vm, "to render, a kernel range starts at 0x1000000000 to 0x10f9548000");
+		return refuse_if(vm, "the kernel range is out of the tiler's reach");
 
 	command->fragment_barrier = cmd->flags & AGX_RENDER_FRAGMENT_BARRIER;
 	copy_render(render, cmd);

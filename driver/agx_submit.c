@@ -170,7 +170,7 @@ static int submit(struct drm_file *file, struct agx_queue *queue,
 	if (count < 0)
 		return count;
 	if (READ_ONCE(queue->cancelled))
-		return refuse(&p, -ECANCELED, "an earlier submit on this queue has failed");
+		return refuse(&p, -ECANCELED, "an earlier job of this queue has failed");
 
 	job = agx_job_create(queue, count, file->client_id);
 	if (IS_ERR(job))

@@ -285,7 +285,7 @@ static void encode_header(union agx_fw_fragment_work *work, const struct agx_sta
 	work->microseq_size = sizeof(union agx_fw_fragment_microseq);
 	work->notifier = SLOT_VA(s, notifier);
 	work->heap = HEAP_VA(s, descriptor);
-	work->scene = SCENE_VA(s);
+	work->scene = s->scene;
 	work->blank = AGX_VA_RENDER_BLANK;
 	work->regions = s->params->scratch;
 	work->sample_positions = command->sample_positions;
@@ -324,10 +324,10 @@ static void encode_start(union agx_fw_op_start_fragment *op, const struct agx_st
 {
 	op->op = AGX_OP_START_FRAGMENT;
 	op->registers = SLOT_VA(s, fragment.registers);
-	op->scene = SCENE_VA(s);
+	op->scene = s->scene;
 	op->stats = STATS;
 	op->busy = SLOT_VA(s, fragment.busy);
-	op->overflows = AGX_FIELD_VA(SCENE_VA(s), agx_fw_scene, overflows);
+	op->overflows = AGX_FIELD_VA(s->scene, agx_fw_scene, overflows);
 	op->flags[0] = SLOT_VA(s, fragment.flags[0]);
 	op->flags[1] = SLOT_VA(s, fragment.flags[1]);
 	op->record = s->lane;
@@ -350,7 +350,7 @@ static void encode_finish(union agx_fw_op_finish_fragment *op, const struct agx_
 	op->work_id = s->work_id;
 	op->lane_stamp = s->lane_stamp;
 	op->stamp = s->stamp;
-	op->scene = SCENE_VA(s);
+	op->scene = s->scene;
 	op->heap = HEAP_VA(s, descriptor);
 	op->unk_2c = 1;
 	op->stats = STATS;

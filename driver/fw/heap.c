@@ -55,7 +55,7 @@ void agx_heap_encode(union agx_fw_heap *heap, u64 address, u32 slot)
 
 void agx_heap_entry_encode(union agx_fw_heap_entry *entry)
 {
-	entry->page_list = (u32)(AGX_GPU_HEAP_PAGE_LIST >> 4);
+	entry->page_list = AGX_GPU_HEAP_PAGE_LIST >> 4 & U32_MAX;
 	entry->pages = FIRST_PAGES;
 }
 

@@ -16,15 +16,15 @@
 
 #define SLOT_VA(s, field)	AGX_FIELD_VA((s)->params->slot, agx_fw_render_slot, field)
 #define HEAP_VA(s, field)	AGX_FIELD_VA((s)->params->heap, agx_fw_heap, field)
-#define SCENE_VA(s)		HEAP_VA(s, scenes[(s)->params->scene])
-#define STATE_VA(s, field) \
-	AGX_FIELD_VA((s)->params->scratch + (s)->geometry->state_offset, agx_fw_render_state, field)
+#define STATE_VA(s, field)	AGX_FIELD_VA((s)->state, agx_fw_render_state, field)
 
-/* One stage of the render that is being encoded. */
+/* One stage of the render that is being encoded. @state is a GPU address, the rest firmware's. */
 struct agx_stage {
 	const struct agx_render_params *params;
 	const struct agx_render_command *command;
 	const struct agx_geometry *geometry;
+	u64 state;
+	u64 scene;
 	u64 lane;
 	u64 lane_stamp;
 	u32 stamp;

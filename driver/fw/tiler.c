@@ -165,7 +165,7 @@ static void encode_work(union agx_fw_tiler_work *work, const struct agx_stage *s
 	work->notifier = SLOT_VA(s, notifier);
 	work->heap_slot = s->params->heap_slot;
 	work->heap = HEAP_VA(s, descriptor);
-	work->scene = SCENE_VA(s);
+	work->scene = s->scene;
 	work->blank = AGX_VA_RENDER_BLANK;
 	encode_registers(&work->registers, s);
 	work->tails = tails(s);
@@ -189,7 +189,7 @@ static void encode_start(union agx_fw_op_start_tiler *op, const struct agx_stage
 	op->op = AGX_OP_START_TILER;
 	op->registers = SLOT_VA(s, tiler.registers);
 	op->heap = HEAP_VA(s, descriptor);
-	op->scene = SCENE_VA(s);
+	op->scene = s->scene;
 	op->stats = STATS;
 	op->record = s->lane;
 	op->flag = SLOT_VA(s, tiler.flag);
@@ -208,7 +208,7 @@ static void encode_start(union agx_fw_op_start_tiler *op, const struct agx_stage
 static void encode_finish(union agx_fw_op_finish_tiler *op, const struct agx_stage *s)
 {
 	op->op = AGX_OP_FINISH_TILER;
-	op->scene = SCENE_VA(s);
+	op->scene = s->scene;
 	op->heap = HEAP_VA(s, descriptor);
 	op->stats = STATS;
 	op->record = s->lane;
