@@ -90,7 +90,7 @@ static void install_busybox(void)
     waitpid(child, NULL, 0);
 }
 
-static void log_to_kernel(const char *line)
+void log_to_kernel(const char *line)
 {
     FILE *log = fopen("/dev/kmsg", "we");
 
@@ -172,6 +172,7 @@ int main(void)
         end = run_command();
         link_send_out_folder();
     }
+    finish_sanitizing();
     end.kernel_taint = read_kernel_taint();
     end.time_ns = read_virtual_clock();
     link_send(FRAME_END, &end, sizeof(end));

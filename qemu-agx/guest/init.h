@@ -16,6 +16,8 @@ _Noreturn void die(const char *what);
 /* The whole file with a NUL after it, or NULL if it does not exist. */
 char *read_file(const char *path, size_t *size);
 
+void log_to_kernel(const char *line);
+
 /* Without a host to link to, the command's output goes to the console. */
 void link_open(void);
 void link_send(enum frame_kind kind, const void *data, size_t size);
@@ -24,5 +26,8 @@ ssize_t link_forward(enum frame_kind kind, int fd);
 void link_send_out_folder(void);
 
 struct guest_end run_command(void);
+
+/* With --sanitize, logs leaks, and any checker that is not running. */
+void finish_sanitizing(void);
 
 #endif

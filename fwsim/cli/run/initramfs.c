@@ -95,6 +95,7 @@ bool initramfs_write(const struct run_options *options, int fd, GError **error)
     for (char **pair = options->add; done && pair && *pair; pair++) {
         done = add_user_file(cpio, *pair, error);
     }
+    done = done && (!options->sanitize || cpio_add_data(cpio, GUEST_SANITIZE_PATH, "", 0, error));
     done = done && add_command(cpio, options, error) && cpio_write(cpio, fd, error);
     cpio_free(cpio);
     return done;

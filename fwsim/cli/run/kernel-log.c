@@ -20,12 +20,21 @@ static const char *message_of(const char *line)
 static bool is_trouble(const char *message)
 {
     static const char *const openings[] = {
-        "WARNING: ",        "BUG: ",
-        "UBSAN: ",          "kernel BUG at ",
-        "Kernel panic - ",  "Unable to handle kernel ",
-        "Internal error: ", "SError Interrupt ",
-        "INFO: task ",      "rcu: INFO: ",
-        "watchdog: BUG: ",  "Initramfs unpacking failed",
+        "WARNING: ",
+        "BUG: ",
+        "UBSAN: ",
+        "kernel BUG at ",
+        "Kernel panic - ",
+        "Unable to handle kernel ",
+        "Internal error: ",
+        "SError Interrupt ",
+        "INFO: task ",
+        "rcu: INFO: ",
+        "watchdog: BUG: ",
+        "Initramfs unpacking failed",
+        "kmemleak: unreferenced object ",
+        "INFO: trying to register non-static key",
+        "ODEBUG: Out of memory",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
         if (g_str_has_prefix(message, openings[i])) {

@@ -111,6 +111,23 @@ static bool check_output(const struct run_options *options, const char *output, 
     return !clash || FAIL(error, "%s is named by two options, and would be overwritten", output);
 }
 
+static bool default_to_sanitizer_file(char **path, const char *name, GError **error)
+{
+    if (*path) {
+        return true;
+    }
+    *path = run_bundled_path(name);
+    return g_file_test(*path, G_FILE_TEST_EXISTS) ||
+           FAIL(error, "%s has not been built; run make sanitize", *path);
+}
+
+/* A module fits only the kernel that it was built for. */
+static bool choose_sanitizer_build(struct run_options *options, GError **error)
+{
+    return default_to_sanitizer_file(&options->kernel, "sanitize/kernel/Image", error) &&
+           default_to_sanitizer_file(&options->module, "sanitize/agx.ko", error);
+}
+
 static bool check_options(struct run_options *options, const struct number_texts *texts,
                           GError **error)
 {
@@ -119,6 +136,9 @@ static bool check_options(struct run_options *options, const struct number_texts
     }
     if (options->append && strlen(options->append) > MAX_APPEND) {
         return FAIL(error, "--append: the kernel has room for %d bytes", MAX_APPEND);
+    }
+    if (options->sanitize && !choose_sanitizer_build(options, error)) {
+        return false;
     }
     options->interactive = !options->command && isatty(STDIN_FILENO);
     options->realtime |= options->interactive || options->view;
@@ -161,6 +181,7 @@ bool run_options_parse(struct run_options *options, int argc, char **argv)
         FLAG("realtime", &options->realtime, "Use the wall clock and parallel CPUs"),
         FLAG("view", &options->view, "Show frames in a window; implies --realtime"),
         VALUE("frames", &options->frames, "DIR", "Save each frame as a numbered PNG"),
+        FLAG("sanitize", &options->sanitize, "Boot the kernel with KASAN, lockdep and kmemleak"),
         VALUE("kernel", &options->kernel, "IMAGE", "Boot this kernel"),
         VALUE("append", &options->append, "TEXT", "Add to the kernel's command line"),
         VALUE("module", &options->module, "FILE", "Load this driver, not agx.ko"),

@@ -17,6 +17,7 @@ struct run_options {
     bool interactive; /* a shell on the user's terminal */
     gboolean view;
     char *frames;
+    gboolean sanitize;
     char *kernel;
     char *append;
     char *module;

@@ -10,6 +10,7 @@
 #define GUEST_INPUT_PATH "/agxsim/input"             /* standard input, if it has any */
 #define GUEST_TERMINAL_PATH "/agxsim/terminal"       /* present if it talks to the second UART */
 #define GUEST_MODULE_ARGS_PATH "/agxsim/module-args" /* present if the module is to be loaded */
+#define GUEST_SANITIZE_PATH "/agxsim/sanitize"       /* present if init is to scan for leaks */
 #define GUEST_MODULE_PATH "/agx.ko"
 #define GUEST_OUT_PATH "/out"
 

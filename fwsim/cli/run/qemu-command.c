@@ -107,7 +107,8 @@ static GStrvBuilder *begin_command(const struct run_options *options, const char
         g_strv_builder_add_many(command, "-icount", "shift=0,sleep=off", NULL);
     }
     g_strv_builder_add_many(command, "-kernel", kernel, "-initrd", initramfs, NULL);
-    add_option(command, "-append", KERNEL_ARGUMENTS "%s%s", options->append ? " " : "",
+    add_option(command, "-append", KERNEL_ARGUMENTS "%s%s%s",
+               options->sanitize ? " kmemleak.verbose=1" : "", options->append ? " " : "",
                options->append ? options->append : "");
     return command;
 }

@@ -1,0 +1,41 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# Each checker of the sanitizer kernel catches a planted bug, and `agxsim run` shows its report.
+. tests/lib/tap.sh
+
+plant() {
+    agxsim run --sanitize --no-module --memory 256M --cpus 1 \
+        --add "$root/build/tests/bugs/agx_bugs.ko:/" "${@:2}" -- insmod /agx_bugs.ko "bug=$1"
+}
+
+a_sound_module_passes() {
+    expect_exit 0 plant none
+}
+
+# is_caught BUG REPORT OPTION...
+is_caught() {
+    expect_exit 3 plant "$1" "${@:3}"
+    expect_output "^agxsim run: the kernel reported: $2"
+    [[ $1 == lockdep-off ]] || expect_output '^\[ *[0-9.]+\] .*\[agx_bugs\]'
+}
+
+a_kernel_without_the_checkers_does_not_pass() {
+    expect_exit 3 agxsim run --sanitize --kernel "$root/build/kernel/Image" --no-module -- true
+    expect_output 'BUG: kmemleak cannot scan'
+    expect_output 'BUG: lockdep is not there'
+}
+
+tap_test a_sound_module_passes
+tap_test is_caught use-after-free 'BUG: KASAN: slab-use-after-free'
+tap_test is_caught overrun 'BUG: KASAN: slab-out-of-bounds'
+tap_test is_caught leak 'kmemleak: unreferenced object .*size 96' --append quiet
+tap_test is_caught lock-order 'WARNING: possible circular locking'
+tap_test is_caught allocation-before-signal 'WARNING: possible circular locking'
+tap_test is_caught atomic-sleep 'BUG: sleeping function called from invalid context'
+tap_test is_caught lockdep-off 'BUG: lockdep: it has switched itself off'
+tap_test is_caught wide-shift 'UBSAN: shift-out-of-bounds'
+tap_test is_caught double-list-add 'WARNING: .*list_debug'
+tap_test is_caught free-armed-timer 'WARNING: .*debugobjects'
+tap_test a_kernel_without_the_checkers_does_not_pass
+tap_done
