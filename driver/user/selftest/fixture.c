@@ -38,6 +38,17 @@ void fixture_open_peer(struct fixture *peer, const struct fixture *fixture, uint
     open_numbered(peer, number + 1);
 }
 
+void fixture_move_kernel_range(struct fixture *fixture)
+{
+    const struct device *device = &fixture->device;
+    struct drm_asahi_vm_create create = {
+        .kernel_start = device->params.vm_end - device->params.vm_kernel_min_size,
+        .kernel_end = device->params.vm_end,
+    };
+    DEVICE_CALL(device, DRM_IOCTL_ASAHI_VM_CREATE, &create);
+    client_create_in(&fixture->client, device, create.vm_id, fixture->layout);
+}
+
 /* Returns once every process has closed the pipe's writing end, or has died. */
 static void meet(const int pipe_ends[2])
 {

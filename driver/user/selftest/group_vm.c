@@ -18,13 +18,7 @@ static void separate_address_spaces(struct fixture *fixture)
 
 static void kernel_range_at_the_top(struct fixture *fixture)
 {
-    const struct device *device = &fixture->device;
-    struct drm_asahi_vm_create create = {
-        .kernel_start = device->params.vm_end - device->params.vm_kernel_min_size,
-        .kernel_end = device->params.vm_end,
-    };
-    DEVICE_CALL(device, DRM_IOCTL_ASAHI_VM_CREATE, &create);
-    client_create_in(&fixture->client, device, create.vm_id, fixture->layout);
+    fixture_move_kernel_range(fixture);
     expect_queue_works(fixture, fixture->client.queue);
 }
 

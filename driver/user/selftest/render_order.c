@@ -77,7 +77,10 @@ static void draw_dependent_passes(struct fixture *fixture, bool split, uint32_t 
 {
     struct stopwatch stopwatch = stopwatch_create(&fixture->device);
     struct canvas canvas;
-    struct drm_asahi_cmd_render first = canvas_sketch(&canvas, fixture);
+    /* So many pixels that the second's tiling, if it did not wait, would begin meanwhile. */
+    canvas_create(&canvas, fixture, (struct image_shape){.width = 512, .height = 512}, 0);
+    canvas_scatter(&canvas, (struct fragment_tests){0}, 32, 256);
+    struct drm_asahi_cmd_render first = pass_end(&canvas.pass);
     first.ts_frag = stopwatch_slot(&stopwatch, 0);
     canvas_begin(&canvas, ASPECT_COLOUR);
     canvas_scatter(&canvas, (struct fragment_tests){0}, 4, 16);

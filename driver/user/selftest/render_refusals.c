@@ -243,13 +243,7 @@ void render_header_refusals(struct fixture *fixture)
 
 void render_range_refusal(struct fixture *fixture)
 {
-    const struct device *device = &fixture->device;
-    struct drm_asahi_vm_create create = {
-        .kernel_start = device->params.vm_end - device->params.vm_kernel_min_size,
-        .kernel_end = device->params.vm_end,
-    };
-    DEVICE_CALL(device, DRM_IOCTL_ASAHI_VM_CREATE, &create);
-    client_create_in(&fixture->client, device, create.vm_id, fixture->layout);
+    fixture_move_kernel_range(fixture);
     struct trial trial;
     trial_begin(&trial, fixture, (struct image_shape){0});
     expect_errno("a render", try_render(&trial, &trial.command), EINVAL);

@@ -44,6 +44,9 @@ void fixture_open(struct fixture *fixture);
 /* Opens another client, with the addresses of `fixture` and data that `number` decides. */
 void fixture_open_peer(struct fixture *peer, const struct fixture *fixture, uint32_t number);
 
+/* Replaces the client with one whose kernel range is at the top of the address space. */
+void fixture_move_kernel_range(struct fixture *fixture);
+
 /* Runs `work` in `count` processes at once, each with a peer of its own, and waits for them. */
 void fixture_in_processes(const struct fixture *fixture, uint32_t count,
                           void (*work)(struct fixture *peer, uint32_t number));
