@@ -218,7 +218,7 @@ for name in crowd recycle timestamps close-early killed unbind; do
     tap_test scenario "$name"
 done
 tap_test scenario pools --memory 3G
-for name in crowd barriers scratch import; do
+for name in crowd overtake barriers scratch import; do
     tap_test scenario "render-$name"
 done
 tap_test render_pools_run_out

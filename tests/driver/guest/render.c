@@ -172,7 +172,7 @@ static void print_state(void)
     fwrite(text, 1, size, stdout);
 }
 
-/* Three queues share a heap from its first render on, and lap its scenes and their rings. */
+/* Three queues share a heap, and lap its scenes and their rings. */
 static void render_crowd(void)
 {
     enum {
@@ -186,14 +186,10 @@ static void render_crowd(void)
     const int gate = gate_new(&timeline);
     for (unsigned queue = 0; queue < QUEUES; queue++) {
         r.queue = client_queue(&r.client, queue % 2);
-        /* The render that binds the heap is held back, and the other queues' are not. */
-        for (int i = 0; queue == 0 && i < 8; i++) {
-            add_compute(&batch, (struct drm_asahi_timestamps){0}, NONE);
-        }
         for (unsigned i = 0; i < ROUNDS * 56; i++) {
             struct drm_asahi_cmd_render command = render(DRAW_ONE, queue);
             command.flags = i % 2 ? AGX_RENDER_FRAGMENT_BARRIER : AGX_RENDER_FEW_PRIMITIVES;
-            add_render(&batch, command, i % 56, queue == 0 && i == 0 ? 8 : NONE);
+            add_render(&batch, command, i % 56, NONE);
             if (i % 56 == 55) {
                 fences[queue] = submit_after(&r, &batch, gate);
             }
@@ -246,6 +242,32 @@ static void render_barriers(void)
         EXPECT(times[i] >= times[i - 1] ? 0 : i, 0);
     }
     EXPECT(times[24] >= times[19] && times[25] < times[23], 1);
+}
+
+/* The render that carries the heap's binding sits behind a barrier. Another queue's does not. */
+static void render_overtake(void)
+{
+    struct renderer r = renderer_open();
+    struct batch batch = {0};
+    uint32_t object;
+    const uint64_t *times = client_timestamps(&r.client, &object);
+    int timeline;
+    const int gate = gate_new(&timeline);
+    for (int i = 1; i < MOST_COMMANDS; i++) {
+        add_compute(&batch, (struct drm_asahi_timestamps){0}, NONE);
+    }
+    add_render(&batch, timed_render(DRAW_ONE, object, 0), NONE, MOST_COMMANDS - 1);
+    const int first = submit_after(&r, &batch, gate);
+    r.queue = client_queue(&r.client, DRM_ASAHI_PRIORITY_MEDIUM);
+    const int second = submit_one(&r, timed_render(DRAW_ONE, object, 4), gate);
+
+    /* Once both schedulers wait at the gate, they pass it in that order. */
+    sleep(1);
+    close(timeline);
+    EXPECT(fence_result(first), 0);
+    EXPECT(fence_result(second), 0);
+    EXPECT(r.results[0], 2 * PIXELS);
+    EXPECT(times[4] >= times[3], 1);
 }
 
 static void render_overflow(void)
@@ -402,6 +424,7 @@ static void render_import(void)
 
 const struct scenario render_scenarios[] = {
     {"render-crowd", render_crowd},
+    {"render-overtake", render_overtake},
     {"render-barriers", render_barriers},
     {"render-overflow", render_overflow},
     {"render-limit", render_limit},
