@@ -110,12 +110,14 @@ static void start(struct firmware *fw, struct lane *lane)
 static struct lane *choose_lane(struct firmware *fw, enum engine engine)
 {
     struct lane *best = NULL;
+    unsigned best_class = CLASS_COUNT;
     for (const GList *link = fw->waiting.head; link; link = link->next) {
         struct lane *lane = link->data;
         struct item *work = g_queue_peek_head(&lane->items);
-        if ((!best || lane->priority_class < best->priority_class) && is_work(work) &&
-            work->opcode->engine == engine && can_start(fw, work)) {
+        if (lane->priority_class < best_class && is_work(work) && work->opcode->engine == engine &&
+            can_start(fw, work)) {
             best = lane;
+            best_class = lane->priority_class;
         }
     }
     return best;

@@ -177,6 +177,8 @@ static inline struct abi_object fw_boot_object(const struct firmware *fw, enum a
     return (struct abi_object){type, fw->boot_objects.addresses[type]};
 }
 
+/* A function that takes `void *` is a timer's handler. */
+
 /* firmware.c. A dead firmware's timers stay off. */
 void fw_arm(struct firmware *fw, struct timer *timer, uint64_t delay_ns);
 void fw_stop(struct firmware *fw);
@@ -202,8 +204,8 @@ void fw_crash(struct firmware *fw, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void fw_data_abort(struct firmware *fw, uint64_t address, const char *text);
 
 /* rtkit.c */
-void rtkit_start(void *fw);
-void rtkit_report_power_on(void *fw);
+void rtkit_start(void *opaque);
+void rtkit_report_power_on(void *opaque);
 void rtkit_handle(struct firmware *fw, struct message message);
 bool rtkit_endpoint_is_started(const struct firmware *fw, uint8_t endpoint);
 void rtkit_announce_crash_buffer(struct firmware *fw);
@@ -211,7 +213,7 @@ void rtkit_announce_crash_buffer(struct firmware *fw);
 /* boot.c */
 void boot_build_page_tables(struct firmware *fw);
 void boot_take_init_message(struct firmware *fw, uint64_t word);
-void boot_read_init_data(void *fw);
+void boot_read_init_data(void *opaque);
 void boot_read_settings(struct firmware *fw);
 void boot_step(struct firmware *fw, enum anchor step);
 
@@ -237,11 +239,11 @@ void item_destroy(gpointer item);
 
 /* scheduler.c */
 void schedule(struct firmware *fw);
-void scheduler_report_held_renders(void *fw);
+void scheduler_report_held_renders(void *opaque);
 
 /* engine.c */
 void engine_begin(struct engine_state *engine, struct item *work);
-void engine_continue(void *engine);
+void engine_continue(void *opaque);
 void engine_halt_on_fault(struct firmware *fw, uint64_t context, uint64_t address);
 
 /* parameters.c. False if the GPU faulted or the firmware crashed. */
@@ -260,7 +262,7 @@ void heap_take_limit_reply(struct firmware *fw, struct abi_object reply);
 
 /* completion.c */
 void completion_queue(struct firmware *fw, struct item *work);
-void completion_run(void *fw);
+void completion_run(void *opaque);
 bool completion_owes_timestamps(const struct firmware *fw, uint64_t lane_stamp, uint32_t value);
 
 /* events.c */

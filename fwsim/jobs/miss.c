@@ -107,7 +107,7 @@ static void describe_input(GString *text, const struct core *core, const struct 
     uint64_t physical;
     const enum mmu_result mapping =
         mmu_translate_gpu(core, live->context, input->address, MMU_READ, &physical);
-    g_autofree uint8_t *page = g_malloc(FWSIM_PAGE_SIZE);
+    uint8_t page[FWSIM_PAGE_SIZE];
 
     if (mapping != MMU_OK) {
         g_string_append_printf(text, "the input at 0x%" PRIx64 " is %s", input->address,

@@ -3,7 +3,7 @@
  * A hostile guest. It boots properly, so that the model is deep in its state, and then the input
  * picks what it does: queue work, overwrite what firmware follows, poke registers, let time pass.
  */
-#include "lib/mini-driver.h"
+#include "lib/mini-render.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -15,6 +15,7 @@ enum {
 enum step {
     ADD_WORK,
     ADD_WAIT,
+    RENDER,
     PUBLISH,
     RELEASE,
     CONTROL,
@@ -33,6 +34,7 @@ struct guest {
     size_t size;
     struct mini_driver *driver;
     struct mini_lane *lanes[LANES];
+    struct mini_renderer renderer;
     GArray *objects; /* firmware addresses */
 };
 
@@ -68,6 +70,15 @@ static void add_work(struct guest *guest, struct mini_lane *lane)
 {
     const struct mini_work work = mini_add_empty_work(lane);
     const uint64_t parts[] = {work.address, work.microsequence, work.notifier, work.user_times};
+    g_array_append_vals(guest->objects, parts, G_N_ELEMENTS(parts));
+}
+
+static void add_render(struct guest *guest)
+{
+    const struct gpu_render pass = {
+        .width = 32, .height = 32, .layers = 1, .samples = 1, .tile_width = 32, .tile_height = 32};
+    const struct mini_render render = mini_add_render(&guest->renderer, &pass, take(guest, 1) != 0);
+    const uint64_t parts[] = {render.tiling.address, render.shading.address, guest->renderer.heap};
     g_array_append_vals(guest->objects, parts, G_N_ELEMENTS(parts));
 }
 
@@ -117,6 +128,9 @@ static void run_step(struct guest *guest)
     case ADD_WAIT:
         mini_add_wait(lane, guest->lanes[choice % LANES]->stamp, (uint32_t)take(guest, 2),
                       choice & 1);
+        break;
+    case RENDER:
+        add_render(guest);
         break;
     case PUBLISH:
         mend_cursors(guest);
@@ -180,9 +194,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                 driver->channels[8].write_cursor,
                                 driver->channels[8].ring};
     g_array_append_vals(guest.objects, objects, G_N_ELEMENTS(objects));
+    guest.renderer = mini_renderer(driver, 1, 1);
+    guest.lanes[0] = guest.renderer.tiler;
+    guest.lanes[1] = guest.renderer.fragment;
+    guest.lanes[2] = mini_lane(driver, COMPUTE, 2, 2);
+    guest.lanes[3] = mini_lane(driver, COMPUTE, 2, 3);
     for (unsigned i = 0; i < LANES; i++) {
-        const struct mini_lane *lane = guest.lanes[i] =
-            mini_lane(driver, MIN(i, COMPUTE), 2, 1 + i);
+        const struct mini_lane *lane = guest.lanes[i];
         const uint64_t parts[] = {lane->record, lane->index_block, lane->ring, lane->stamp};
         g_array_append_vals(guest.objects, parts, G_N_ELEMENTS(parts));
     }
