@@ -3,8 +3,8 @@
 # The window, which is a module of agxsim, and the tests of frames. See docs/view.md.
 
 VIEW_MODULE := build/lib/agxsim-view.so
-VIEW_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags sdl2 cairo))
-VIEW_LIBS = $(shell pkg-config --libs sdl2 cairo)
+VIEW_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags sdl2 cairo x11))
+VIEW_LIBS = $(shell pkg-config --libs sdl2 cairo x11)
 
 # For the layout of the device's feed.
 HOST_CPPFLAGS += -Iqemu-agx

@@ -5,10 +5,21 @@
 #include "view/paint.h"
 
 #include <SDL.h>
+#include <X11/Xlib.h>
 
 struct view_window {
     SDL_Window *sdl;
 };
+
+/* Xlib has one handler for the process. Its own would exit, with the caller's files unfinished. */
+static void (*lost_handler)(void *context);
+static void *lost_context;
+
+static int on_lost_display(Display *display G_GNUC_UNUSED)
+{
+    lost_handler(lost_context);
+    g_assert_not_reached();
+}
 
 static bool is_set(const char *variable)
 {
@@ -63,8 +74,13 @@ static bool create(struct view_window *window, const char *title, GError **error
     return true;
 }
 
-static struct view_window *open_window(const char *title, GError **error)
+static struct view_window *open_window(const char *title, void (*lost)(void *context),
+                                       void *context, GError **error)
 {
+    lost_handler = lost;
+    lost_context = context;
+    XSetIOErrorHandler(on_lost_display);
+
     struct view_window *window = g_new0(struct view_window, 1);
     if (!start_video(error) || !create(window, title, error)) {
         close_window(window);

@@ -21,8 +21,12 @@ enum view_event {
 
 /* One thread makes all the calls. */
 struct view_module {
-    /* Fails if nobody could see the window. */
-    struct view_window *(*open)(const char *title, GError **error);
+    /*
+     * Fails if nobody could see the window. If the display goes away, whichever call notices runs
+     * `lost`, which must not return; the module is then of no more use.
+     */
+    struct view_window *(*open)(const char *title, void (*lost)(void *context), void *context,
+                                GError **error);
     void (*draw)(struct view_window *window, const struct view_scene *scene);
     /* What has happened since the last call. Does not wait. */
     enum view_event (*poll)(void);

@@ -145,6 +145,14 @@ a_key_ends_the_run() {
     expect_json '.status == 0 and .outcome == "closed"'
 }
 
+losing_the_display_ends_the_run_in_order() {
+    start_display
+    LINGER=1 open_window -- true
+    kill "$xvfb"
+    wait "$agxsim"
+    expect_output '^agxsim run: the window was closed$'
+}
+
 the_window_ends_with_the_command() {
     start_display
     expect_exit 0 agxsim run --view --json -- $'not \xff text'
@@ -178,6 +186,7 @@ tap_test goes_on_without_the_module
 tap_test other_commands_load_no_graphics_library
 tap_test the_window_shows_the_last_frame_at_any_size
 tap_test a_key_ends_the_run
+tap_test losing_the_display_ends_the_run_in_order
 tap_test the_window_ends_with_the_command
 tap_test a_timeout_that_is_given_holds_with_a_window
 tap_done

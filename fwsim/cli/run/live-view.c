@@ -80,19 +80,29 @@ static void show_until_closed(struct live_view *view, const struct view_module *
     }
 }
 
+/* Ends the thread, once the window has gone. */
+static void stop_the_run(void *context)
+{
+    struct live_view *view = context;
+    advance(view, PHASE_OPEN);
+    view->stopped = wait_for(view, PHASE_FED) == PHASE_FED;
+    if (view->stopped) {
+        view->stop();
+    }
+    g_thread_exit(NULL);
+}
+
 static void *run_window(void *context)
 {
     struct live_view *view = context;
     const struct view_module *module = view_module_load(&view->error);
-    struct view_window *window = module ? module->open(view->title, &view->error) : NULL;
+    struct view_window *window =
+        module ? module->open(view->title, stop_the_run, view, &view->error) : NULL;
     advance(view, PHASE_OPEN);
     if (window) {
         show_until_closed(view, module, window);
         module->close(window);
-        view->stopped = wait_for(view, PHASE_FED) == PHASE_FED;
-    }
-    if (view->stopped) {
-        view->stop();
+        stop_the_run(view);
     }
     return NULL;
 }
