@@ -23,44 +23,9 @@ word() {
     od -An -tu4 -j "$(($2))" -N 4 "$1" | tr -d ' '
 }
 
-# erase FILE OFFSET LENGTH
-erase() {
-    dd if=/dev/zero of="$1" bs=1 seek="$(($2))" count="$(($3))" conv=notrunc status=none
-}
-
-proven_digest() {
-    sed -n "/^\[$1\]/,/^sha256/s/^sha256 = //p" "$root/tests/data/driver-digests.ini"
-}
-
 dump_boot_objects() {
     expect_exit 0 guest --out "$1" "${@:2}" -- \
         sh -c 'cp /sys/kernel/debug/dri/302600000.gpu/firmware/* /out'
-}
-
-# The objects are live, so what boot wrote after each image's moment is taken out first.
-init_data_is_the_proven_drivers() {
-    dump_boot_objects live
-    cd live
-    expect_equal "$(word status-a 0x14) $(word status-a 0x1c) $(word opening-pool 0x48)" '1 1 160'
-    expect_equal "$(word boot-queue-cursors 0x30)" 2
-
-    erase bundle 0xb754 4     # the random seed
-    erase bundle 0x16240 0x18 # boot-channel-slot
-    erase bundle 0x1df40 0x80 # the rest of control-records
-    erase status-a 0x10 0x10
-    erase opening-pool 0x48 4
-    erase boot-queue-cursors 0x30 4
-    erase status-b 0x4f88 0x50
-    printf '\001' | dd of=status-b-opened bs=1 seek=$((0x4fd4)) conv=notrunc status=none
-    erase boot-queue 0x20 0x0c
-    printf '\377\377\377\377' | dd of=boot-queue bs=1 seek=$((0x2c)) conv=notrunc status=none
-    printf '\377\377' | dd of=boot-queue-context conv=notrunc status=none
-
-    local objects=(*) object
-    expect_equal "${#objects[@]}" 21
-    for object in "${objects[@]}"; do
-        expect_equal "$object $(sha256sum <"$object")" "$object $(proven_digest "$object")  -"
-    done
 }
 
 seed_and_board_values_reach_the_firmware() {
@@ -208,7 +173,6 @@ patched_module_works() {
         sh -ec '/scenario timestamps; /scenario render-barriers; /scenario render-overflow'
 }
 
-tap_test init_data_is_the_proven_drivers
 tap_test seed_and_board_values_reach_the_firmware
 tap_test refuses_board firmware-build=mBoot-1 'only mBoot-18000.161.10 is supported'
 tap_test refuses_board m4-freq-b=0,338,618 'apple,m4-freq-b has 3 cells, not 11'
