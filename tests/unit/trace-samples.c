@@ -26,7 +26,7 @@ START_TEST(format_1_loads_whole)
             last_inputs[word] = inputs[i];
         }
 
-        ck_assert_uint_eq(job->parameters.stream, 0x10000100000);
+        ck_assert_uint_eq(job->parameters.command.stream, 0x10000100000);
         ck_assert_uint_eq(job->duration_ns / 1000, 13);
         ck_assert_uint_eq(input->address, 0x2000004000);
         ck_assert_uint_eq(input->hash, trace_hash(last_inputs, sizeof(last_inputs)));

@@ -194,15 +194,22 @@ void render_timestamp_refusals(struct fixture *fixture)
     struct stopwatch stopwatch = stopwatch_create(&fixture->device);
     trial.command.ts_vtx = stopwatch_slot(&stopwatch, 1);
     trial.command.ts_frag = stopwatch_slot(&stopwatch, 2);
-#define REFUSED_TIMESTAMP(field)                \
-    REFUSED(field.handle = 0, EINVAL);          \
-    REFUSED(field.handle = UNKNOWN_ID, ENOENT); \
-    REFUSED(field.offset += 4, EINVAL);         \
-    REFUSED(field.offset = GPU_PAGE, EINVAL)
-    REFUSED_TIMESTAMP(ts_vtx.start);
-    REFUSED_TIMESTAMP(ts_vtx.end);
-    REFUSED_TIMESTAMP(ts_frag.start);
-    REFUSED_TIMESTAMP(ts_frag.end);
+    REFUSED(ts_vtx.start.handle = 0, EINVAL);
+    REFUSED(ts_vtx.start.handle = UNKNOWN_ID, ENOENT);
+    REFUSED(ts_vtx.start.offset += 4, EINVAL);
+    REFUSED(ts_vtx.start.offset = GPU_PAGE, EINVAL);
+    REFUSED(ts_vtx.end.handle = 0, EINVAL);
+    REFUSED(ts_vtx.end.handle = UNKNOWN_ID, ENOENT);
+    REFUSED(ts_vtx.end.offset += 4, EINVAL);
+    REFUSED(ts_vtx.end.offset = GPU_PAGE, EINVAL);
+    REFUSED(ts_frag.start.handle = 0, EINVAL);
+    REFUSED(ts_frag.start.handle = UNKNOWN_ID, ENOENT);
+    REFUSED(ts_frag.start.offset += 4, EINVAL);
+    REFUSED(ts_frag.start.offset = GPU_PAGE, EINVAL);
+    REFUSED(ts_frag.end.handle = 0, EINVAL);
+    REFUSED(ts_frag.end.handle = UNKNOWN_ID, ENOENT);
+    REFUSED(ts_frag.end.offset += 4, EINVAL);
+    REFUSED(ts_frag.end.offset = GPU_PAGE, EINVAL);
     trial_end(&trial);
 }
 

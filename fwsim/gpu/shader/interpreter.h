@@ -33,7 +33,7 @@ static shader_op_fn *const scalar_ops[OP_COUNT] = {
 
 #define CALLED(code, call) \
     case code:             \
-        call;              \
+        (call);            \
         return true
 
 /* NOLINTNEXTLINE(readability-function-size): one switch, for one indirect jump */
