@@ -20,7 +20,7 @@
 
 /* kmemleak spares what is younger than 5 s. */
 #define SETTLE_SECONDS 6
-/* It also spares what has changed since the scan before, as all has at first. */
+/* It also spares what changed since the last scan, as all has at first. */
 #define SCANS 2
 
 /* The host takes this opening for trouble. */

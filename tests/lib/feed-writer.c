@@ -16,14 +16,12 @@ void feed_write_frame(FILE *stream, uint64_t job, uint32_t width, uint32_t heigh
         .height = height,
     };
     fwrite(&header, sizeof(header), 1, stream);
-    uint32_t *row = g_new(uint32_t, width);
     for (uint32_t y = 0; y < height; y++) {
         for (uint32_t x = 0; x < width; x++) {
-            row[x] = 0xffU << 24 | (job & 0xff) << 16 | (y & 0xff) << 8 | (x & 0xff);
+            const uint32_t pixel = 0xffU << 24 | (job & 0xff) << 16 | (y & 0xff) << 8 | (x & 0xff);
+            fwrite_unlocked(&pixel, sizeof(pixel), 1, stream);
         }
-        fwrite(row, sizeof(*row), width, stream);
     }
-    g_free(row);
 }
 
 void feed_write_activity(FILE *stream, uint64_t time_ns, const struct fwsim_stats *stats)

@@ -189,7 +189,8 @@ struct listing {
     uint64_t to;
 };
 
-static void list_range(void *context, uint64_t address, size_t size, const uint8_t *bytes)
+static void list_range(void *context, uint64_t address, size_t size,
+                       G_GNUC_UNUSED const uint8_t *bytes)
 {
     const struct listing *listing = context;
     if (address >= listing->from && address < listing->to) {

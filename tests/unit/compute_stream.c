@@ -8,7 +8,7 @@
 #define BARRIER 0x60000160
 #define RETURN 0x80000000
 #define LINK(target) 0x20000000 | (uint32_t)((target) >> 32), (uint32_t)(target)
-#define CALL(target) 0x10000000 | LINK(target)
+#define CALL(target) 0x30000000 | (uint32_t)((target) >> 32), (uint32_t)(target)
 #define LAUNCH(mode)                                                    \
     0x00080000 | (mode) << 27, 0x01000000, (uint32_t)(RIG_LAUNCH >> 6), \
         0x40000000 | RIG_LAUNCH >> 40

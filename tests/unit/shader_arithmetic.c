@@ -71,7 +71,7 @@ static float half(uint32_t bits)
 /* The half nearest to x * y + z, found by comparing it with the midpoints between halves. */
 static uint32_t to_half(float x, float y, float z)
 {
-    const double rough = fma(x, y, z);
+    const double rough = fma((double)x, (double)y, (double)z);
     const long double sign = signbit(rough) ? -1 : 1;
     const long double product = sign * x * y;
     const long double addend = sign * z;
@@ -277,7 +277,7 @@ static uint32_t reverse(uint32_t value)
     X("unpack.unorm16 r4..r5, r4", unpack(L(d), H(d), 65535)) \
     X("unpack.snorm16 r4..r5, r0", unpack(S16(a), S16(H(a)), 32767))
 
-#define TEXT(text, value) text,
+#define TEXT(text, value) (text),
 static const char *const forms[] = {FORMS(TEXT)};
 
 #define IF_CHOSEN(text, value) if (form-- == 0) { return (value); }
