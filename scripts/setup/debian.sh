@@ -21,6 +21,16 @@ private_apt() {
         -o Acquire::Languages=none -o Acquire::Retries=3 -o "APT::Sandbox::User=$(id -un)" "${@:2}"
 }
 
+# read_indexes deb|deb-src MIRROR SUITE...
+read_indexes() {
+    local suite keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+    mkdir -p apt/lists/partial apt/cache/archives/partial
+    for suite in "${@:3}"; do
+        echo "$1 [signed-by=$keyring] $2 $suite main"
+    done >apt/sources.list
+    private_apt apt-get update >&2
+}
+
 # newest_in_series PACKAGE SERIES: an empty series takes any version.
 newest_in_series() {
     local version best=
@@ -37,15 +47,12 @@ newest_in_series() {
 # Downloads into the current folder and prints the version. Fails if no archive has it.
 debian_download() {
     local type=$1 package=$2 series=$3 mirror suite version
-    local keyring=/usr/share/keyrings/debian-archive-keyring.gpg
     local fetch=(download)
     [[ $type == deb ]] || fetch=(source --download-only --only-source)
 
-    mkdir -p apt/lists/partial apt/cache/archives/partial
     for mirror in $(debian_mirrors); do
         for suite in "${@:4}"; do
-            echo "$type [signed-by=$keyring] $mirror $suite main" >apt/sources.list
-            private_apt apt-get update >&2 || continue
+            read_indexes "$type" "$mirror" "$suite" || continue
             version=$(newest_in_series "$package" "$series") || continue
             private_apt apt-get "${fetch[@]}" "$package=$version" >&2 || continue
             echo "$version"
@@ -62,4 +69,20 @@ debian_unpack_binary() {
     mkdir -p "$work"
     (cd "$work" && debian_download deb "$1" '' "$2") >"$3.log" 2>&1 || return 1
     dpkg-deb -x "$work"/*.deb "$work/root" && mv "$work/root" "$3" && rm -rf "$work"
+}
+
+# debian_download_with_dependencies 'SUITE...' PACKAGE...
+# Leaves the arm64 packages in apt/cache/archives under the current folder.
+debian_download_with_dependencies() {
+    local mirror suites
+    read -ra suites <<<"$1"
+    for mirror in $(debian_mirrors); do
+        read_indexes deb "$mirror" "${suites[@]}" &&
+            private_apt apt-get install --yes --download-only --no-install-recommends \
+                -o Debug::NoLocking=true -o "Dir::State::extended_states=$PWD/apt/states" \
+                "${@:2}" &&
+            return
+    done
+    echo "no Debian archive in this machine's apt configuration has them" >&2
+    return 1
 }
