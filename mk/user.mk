@@ -25,7 +25,8 @@ $(USER_SHADERS): %.o: %.bin driver/user/shaders/embed.S
 
 USER_PROGRAMS := build/guest/bin/agx-selftest build/guest/bin/agx-demo
 
-build/guest/bin/agx-selftest: $(call user_objects,selftest)
+build/guest/bin/agx-selftest: $(call user_objects,selftest) $(call user_objects,fuzz) \
+	$(call objects,user,driver/user/demo/cube.c)
 build/guest/bin/agx-demo: $(call user_objects,demo)
 $(USER_PROGRAMS): $(call user_objects,lib) $(USER_SHADERS)
 	$(call say,LD,$@)

@@ -157,13 +157,13 @@ void cube_create(struct cube *cube, const struct device *device, uint32_t width,
         .clear_depth = 1,
     };
     draw_faces(&pass, cube->pose.address);
-    struct drm_asahi_cmd_render command = pass_end(&pass);
+    cube->command = pass_end(&pass);
 
     struct drm_asahi_attachment target = {.pointer = cube->frame.span.address,
                                           .size = cube->frame.span.size};
     submit_append(&cube->submit, command_header(DRM_ASAHI_SET_FRAGMENT_ATTACHMENTS, sizeof(target)),
                   &target);
-    submit_render(&cube->submit, &command, 0, DRM_ASAHI_BARRIER_NONE);
+    submit_render(&cube->submit, &cube->command, 0, DRM_ASAHI_BARRIER_NONE);
     submit_signals(&cube->submit, cube->done);
 }
 

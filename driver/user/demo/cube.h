@@ -12,6 +12,7 @@ struct cube {
     struct client client;
     struct image frame;
     struct span pose;
+    struct drm_asahi_cmd_render command;
     struct submit submit;
     struct drm_asahi_sync done;
 };

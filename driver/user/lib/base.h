@@ -30,6 +30,9 @@ void *allocate(size_t count, size_t size);
 
 int64_t monotonic_ns(void);
 
+/* Any state is a good seed. */
+uint64_t next_random(uint64_t *state);
+
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)
 {
     return (value + alignment - 1) / alignment * alignment;

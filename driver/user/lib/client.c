@@ -23,11 +23,15 @@
 
 extern const struct shader shader_entry;
 
-static struct heap heap_create(const struct client *client, uint64_t address, size_t size,
+static struct heap heap_create(struct client *client, uint64_t address, size_t size,
                                uint32_t access)
 {
     struct buffer buffer = buffer_create(client->device, size, DRM_ASAHI_GEM_WRITEBACK, 0);
-    vm_bind(client->device, client->vm, bind_whole(&buffer, address, access));
+    if (client->bind_count == CLIENT_MAX_BINDS) {
+        fatal("a client has more than %d buffers", CLIENT_MAX_BINDS);
+    }
+    client->binds[client->bind_count] = bind_whole(&buffer, address, access);
+    vm_bind(client->device, client->vm, client->binds[client->bind_count++]);
     return (struct heap){.span = {.cpu = buffer.cpu, .address = address, .size = size}};
 }
 

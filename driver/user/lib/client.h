@@ -9,6 +9,7 @@
 #include "lib/device.h"
 
 #define CLIENT_MAX_KERNELS 16
+#define CLIENT_MAX_BINDS 64
 
 /* Bytes that both the CPU and the GPU can reach. */
 struct span {
@@ -37,6 +38,8 @@ struct client {
     struct heap context; /* mapped at its first use */
     uint32_t layout;
     uint64_t mapped_bytes;
+    struct drm_asahi_gem_bind_op binds[CLIENT_MAX_BINDS]; /* of all the above */
+    size_t bind_count;
     struct {
         const struct shader *shader;
         uint64_t entry;

@@ -5,24 +5,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* SplitMix64 (Steele, Lea and Flood). */
-static uint64_t next_random(uint64_t *state)
-{
-    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
-}
-
 uint32_t fixture_random(struct fixture *fixture)
 {
     return next_random(&fixture->random) >> 32;
 }
 
-static void open_numbered(struct fixture *fixture, uint64_t number)
+void fixture_seed(struct fixture *fixture, uint64_t number)
 {
     uint64_t seed = fixture->options->seed;
     fixture->random = next_random(&seed) ^ (number << 32 | fixture->layout);
+}
+
+static void open_numbered(struct fixture *fixture, uint64_t number)
+{
+    fixture_seed(fixture, number);
     device_open(&fixture->device);
     client_create(&fixture->client, &fixture->device, fixture->layout);
 }

@@ -19,24 +19,40 @@ struct sw_sync_create_fence {
 #define SW_SYNC_IOC_CREATE_FENCE _IOWR('W', 0, struct sw_sync_create_fence)
 #define SW_SYNC_IOC_INC _IOW('W', 1, uint32_t)
 
-struct gate gate_create(const struct device *device)
+int sw_sync_open(void)
 {
-    if (access(SW_SYNC_PATH, R_OK | W_OK) != 0) {
-        tap_skip("needs " SW_SYNC_PATH);
-    }
-    int timeline = open(SW_SYNC_PATH, O_RDWR | O_CLOEXEC);
-    struct sw_sync_create_fence fence = {.value = 1, .name = "gate"};
-    if (timeline < 0 || ioctl(timeline, SW_SYNC_IOC_CREATE_FENCE, &fence) < 0) {
+    return open(SW_SYNC_PATH, O_RDWR | O_CLOEXEC);
+}
+
+int sw_sync_fence(int timeline, uint32_t value)
+{
+    struct sw_sync_create_fence fence = {.value = value, .name = "gate"};
+    if (ioctl(timeline, SW_SYNC_IOC_CREATE_FENCE, &fence) < 0) {
         fatal("creating a sw_sync fence failed with %s", errno_name(errno));
     }
-    return (struct gate){.timeline = timeline, .sync = sync_import(device, fence.file)};
+    return fence.file;
+}
+
+void sw_sync_advance(int timeline)
+{
+    if (ioctl(timeline, SW_SYNC_IOC_INC, &(uint32_t){1}) < 0) {
+        fatal("signalling a sw_sync fence failed with %s", errno_name(errno));
+    }
+}
+
+struct gate gate_create(const struct device *device)
+{
+    const int timeline = sw_sync_open();
+    if (timeline < 0) {
+        tap_skip("needs " SW_SYNC_PATH);
+    }
+    return (struct gate){.timeline = timeline,
+                         .sync = sync_import(device, sw_sync_fence(timeline, 1))};
 }
 
 void gate_open(const struct gate *gate)
 {
-    if (ioctl(gate->timeline, SW_SYNC_IOC_INC, &(uint32_t){1}) < 0) {
-        fatal("signalling a sw_sync fence failed with %s", errno_name(errno));
-    }
+    sw_sync_advance(gate->timeline);
 }
 
 struct drm_asahi_sync job_start_after(struct fixture *fixture, const struct job *job,

@@ -5,6 +5,11 @@
 
 #include "selftest/job.h"
 
+/* A new timeline at 0, or -1; a sync file that signals when it reaches `value`; a step of 1. */
+int sw_sync_open(void);
+int sw_sync_fence(int timeline, uint32_t value);
+void sw_sync_advance(int timeline);
+
 struct gate {
     int timeline;
     struct drm_asahi_sync sync;

@@ -10,13 +10,15 @@
 #include <strings.h>
 
 #define MAX_JOBS UINT32_MAX
+/* With fewer, chance decides whether every ioctl is reached. */
+#define MIN_CALLS 3000
 /* Each busy VM takes one of the GPU's 57 private-memory pools. */
 #define MAX_PROCESSES 48
 
 static const struct group *const groups[] = {
     &params_group, &compute_group, &vm_group,         &gem_group,     &bind_group,   &queue_group,
     &submit_group, &sync_group,    &timestamps_group, &clients_group, &render_group, &heap_group,
-    &prime_group,  &pools_group,   &limit_group,      &stress_group,
+    &prime_group,  &pools_group,   &limit_group,      &stress_group,  &fuzz_group,
 };
 
 struct test_run {
@@ -37,12 +39,13 @@ static void print_help(void)
     printf("Usage: agx-selftest [OPTION...] [GROUP...]\n"
            "\n"
            "Tests the GPU driver through its render node and prints TAP.\n"
-           "With no GROUP, runs all but limit and stress.\n"
+           "With no GROUP, runs all but limit, stress and fuzz.\n"
            "\n"
            "  --seed N       Chooses the input data (1)\n"
            "  --order ORDER  clients: which of two goes first, forward or reverse (forward)\n"
            "  --jobs N       stress: jobs in all (100000)\n"
-           "  --processes N  stress: processes that share them, up to %d (4)\n"
+           "  --calls N      fuzz: calls in each test (6000)\n"
+           "  --processes N  stress, fuzz: processes that share them, up to %d (4)\n"
            "  --list         Lists the groups\n"
            "  -h, --help     Shows this text\n"
            "\n"
@@ -67,12 +70,13 @@ static struct options parse_options(int argc, char **argv)
         {"seed", required_argument, NULL, 's'},
         {"order", required_argument, NULL, 'o'},
         {"jobs", required_argument, NULL, 'j'},
+        {"calls", required_argument, NULL, 'c'},
         {"processes", required_argument, NULL, 'p'},
         {"list", no_argument, NULL, 'l'},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    struct options options = {.seed = 1, .jobs = 100000, .processes = 4};
+    struct options options = {.seed = 1, .jobs = 100000, .calls = 6000, .processes = 4};
     for (;;) {
         switch (getopt_long(argc, argv, "h", known, NULL)) {
         case -1:
@@ -85,6 +89,9 @@ static struct options parse_options(int argc, char **argv)
             break;
         case 'j':
             options.jobs = parse_number("--jobs", optarg, 1, MAX_JOBS);
+            break;
+        case 'c':
+            options.calls = parse_number("--calls", optarg, MIN_CALLS, MAX_JOBS);
             break;
         case 'p':
             options.processes = parse_number("--processes", optarg, 1, MAX_PROCESSES);

@@ -9,6 +9,7 @@
 struct options {
     uint64_t seed;
     uint64_t jobs;
+    uint64_t calls;
     uint64_t processes;
     bool reverse;
 };
@@ -36,7 +37,7 @@ struct group {
 
 extern const struct group params_group, compute_group, vm_group, gem_group, bind_group, queue_group,
     submit_group, sync_group, timestamps_group, clients_group, render_group, heap_group,
-    prime_group, pools_group, limit_group, stress_group;
+    prime_group, pools_group, limit_group, stress_group, fuzz_group;
 
 /* Opens the device and creates the client. */
 void fixture_open(struct fixture *fixture);
@@ -50,6 +51,9 @@ void fixture_move_kernel_range(struct fixture *fixture);
 /* Runs `work` in `count` processes at once, each with a peer of its own, and waits for them. */
 void fixture_in_processes(const struct fixture *fixture, uint32_t count,
                           void (*work)(struct fixture *peer, uint32_t number));
+
+/* For a fixture that was opened with no client. */
+void fixture_seed(struct fixture *fixture, uint64_t number);
 
 /* Decided by the seed, the layout and the peer's number. */
 uint32_t fixture_random(struct fixture *fixture);
