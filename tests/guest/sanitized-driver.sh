@@ -19,9 +19,11 @@ rmmod agx
 EOF
 }
 
+# On this slow kernel, a job that a test wants in flight may end before its submit returns.
 passes_there() {
     grep -v '^ok ' "$scratch/$1"
-    expect_equal "$(head -n 1 "$scratch/$1")" "1..$(grep '^ok ' "$scratch/$1" | grep -vc '# SKIP')"
+    expect_equal "$(head -n 1 "$scratch/$1")" "1..$(grep -c '^ok ' "$scratch/$1")"
+    expect_equal "$(grep '# SKIP' "$scratch/$1" | grep -v 'the job finished too soon$')" ''
 }
 
 # The fuzzer checks its own share of accepted calls, but lets pass what the kernel cannot offer.
@@ -49,6 +51,10 @@ tap_test the_kernel_reports_nothing
 for part in self-test stress fuzzer memory-limit; do
     tap_test passes_there $part
 done
+sed -nE 's/^ok [0-9]+ - (.*) # SKIP (.*)/\1\t\2/p' "$scratch/self-test" >"$scratch/skips"
+while IFS=$'\t' read -r name reason; do
+    tap_skip "$name" "$reason"
+done <"$scratch/skips"
 tap_test the_fuzzer_reaches_every_ioctl
 tap_test the_seed_decides_the_calls
 tap_done

@@ -111,8 +111,9 @@ static int map(struct worker *worker, int file, uint64_t offset, uint32_t pages)
 {
     struct buffer *mapping = &worker->mappings[below(worker, MAPPINGS_PER_WORKER)];
     const size_t size = vary_size(worker, pages * GPU_PAGE);
-    uint8_t *cpu = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                        mutates(worker) ? MAP_PRIVATE : MAP_SHARED, file, vary(worker, offset));
+    uint8_t *cpu =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, mutates(worker) ? MAP_PRIVATE : MAP_SHARED, file,
+             (off_t)(offset + vary(worker, 0)));
     if (cpu == MAP_FAILED) {
         return errno;
     }

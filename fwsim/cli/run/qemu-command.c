@@ -12,6 +12,9 @@
 /* An oops panics, and a panic reboots at once, which ends QEMU. */
 #define KERNEL_ARGUMENTS "earlycon console=ttyAMA0 oops=panic panic=-1 printk.devkmsg=on"
 
+/* Slab debugging turns off the per-CPU arrays of objects, whose stale entries hide leaks. */
+#define SANITIZER_ARGUMENTS " kmemleak.verbose=1 slab_debug=Z"
+
 static char *kernel_path(const struct run_options *options)
 {
     return options->kernel ? g_strdup(options->kernel) : run_bundled_path("kernel/Image");
@@ -108,7 +111,7 @@ static GStrvBuilder *begin_command(const struct run_options *options, const char
     }
     g_strv_builder_add_many(command, "-kernel", kernel, "-initrd", initramfs, NULL);
     add_option(command, "-append", KERNEL_ARGUMENTS "%s%s%s",
-               options->sanitize ? " kmemleak.verbose=1" : "", options->append ? " " : "",
+               options->sanitize ? SANITIZER_ARGUMENTS : "", options->append ? " " : "",
                options->append ? options->append : "");
     return command;
 }
