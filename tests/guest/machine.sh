@@ -126,13 +126,13 @@ forwards_outer_shareable_invalidations() {
 
 forwards_cleans_by_physical_address() {
     traced agx_gpu_clean_cache clean
-    expect_equal "$(grep 'address 0x1007ff7[0-3]' events)" \
-        $'address 0x1007ff71040 size 64\naddress 0x1007ff73fc0 size 64'
+    expect_equal "$(grep 'address 0x100bff7[0-3]' events)" \
+        $'address 0x100bff71040 size 64\naddress 0x100bff73fc0 size 64'
 }
 
 # The first boot leaves a mark in memory that Linux is not given.
 a_reset_makes_the_gpu_cold() {
-    local mark=0x10060000000 handoff=0x1007ff70000 control=0x302600044
+    local mark=0x10060000000 handoff=0x100bff70000 control=0x302600044
     qemu_command probe none --append "mem=1G" "
         echo state \$(devmem $handoff) \$(devmem $control)
         [ \$(devmem $mark) = 0x0000600D ] && exit
