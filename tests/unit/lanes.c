@@ -193,6 +193,7 @@ START_TEST(the_higher_class_goes_first)
     mini_publish(low);
     mini_publish(high);
     mini_await(&overtaken);
+    mini_await(&urgent);
 
     ck_assert_uint_le(end_of(&running), start_of(&urgent));
     ck_assert_uint_le(end_of(&urgent), start_of(&overtaken));
