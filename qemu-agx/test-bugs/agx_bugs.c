@@ -45,9 +45,11 @@ static void overrun(void)
 	kfree(block);
 }
 
+/* Several, since a stale copy of its pointer can hide any one. */
 static void leak(void)
 {
-	memset(allocate(BLOCK_SIZE_BYTES), 'L', BLOCK_SIZE_BYTES);
+	for (int i = 0; i < 8; i++)
+		memset(allocate(BLOCK_SIZE_BYTES), 'L', BLOCK_SIZE_BYTES);
 }
 
 static void lock_both(struct mutex *outer, struct mutex *inner)

@@ -157,7 +157,7 @@ refuses() {
 
 refuses_files_beyond_the_guests_memory() {
     truncate -s 1T huge
-    refuses 'huge: the guest has room for 512 MiB of files' --add huge:/huge
+    refuses 'huge: the guest has room for 768 MiB of files' --add huge:/huge
 }
 
 odd_paths_reach_the_model() {
