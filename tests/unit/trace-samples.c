@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A trace of each released format version still gives all that a replay needs. */
+#include "gpu/image/descriptor.h"
 #include "lib/suite.h"
 #include "trace/recording.h"
 #include "util/bytes.h"
@@ -41,7 +42,31 @@ START_TEST(format_1_loads_whole)
 }
 END_TEST
 
+/* One frame of the cube at 64x48, recorded in the guest. */
+START_TEST(format_1_holds_a_render)
+{
+    static const char *const paths[] = {"tests/data/format-1-render.agxtrace", NULL};
+    struct identity identity = {0};
+    struct recording *recording = recording_load(paths, &m4_chip, &identity, NULL);
+
+    ck_assert(recording && recording->jobs->len == 1);
+    const struct recorded_job *job = recording->jobs->pdata[0];
+    const uint64_t *pass = job->parameters.pass;
+    ck_assert(pass[PASS_WIDTH] == 64 && pass[PASS_HEIGHT] == 48 && pass[PASS_SAMPLES] == 1);
+    ck_assert_uint_eq(pass[PASS_ZLS_PIXELS], 47 << 15 | 63);
+    ck_assert_uint_eq(job->tiler.duration_ns / 1000, 100);
+    ck_assert(job->tiler.heap_bytes > 0 && !job->tiler.memoryless);
+
+    struct image image;
+    ck_assert_uint_eq(job->images->len, IMAGE_DESCRIPTOR_SIZE);
+    image_decode(DESCRIPTOR_PBE, job->images->data, &image);
+    ck_assert(image.width == 64 && image.height == 48);
+    recording_free(recording);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, format_1_loads_whole);
+    tcase_add_test(tests, format_1_holds_a_render);
 }
