@@ -96,6 +96,14 @@ static inline size_t mmu_index(enum mmu_level level, uint64_t address)
     return bits_get(masks[level], address);
 }
 
+/* In a table, or in the whole context table. */
+static inline size_t mmu_entry_count(enum mmu_level level)
+{
+    return level == MMU_SLOT   ? 2 * MMU_CONTEXTS
+           : level == MMU_ROOT ? MMU_ROOT_ENTRIES
+                               : MMU_TABLE_ENTRIES;
+}
+
 static inline uint64_t mmu_load_entry(const uint8_t *table, size_t index)
 {
     return load_le(table + index * MMU_ENTRY_SIZE, MMU_ENTRY_SIZE);
