@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/footprint.h"
 
+#include "util/address-set.h"
+
 #include <stdatomic.h>
 
 #define WORD_BITS 64
@@ -15,7 +17,7 @@ struct byte_set {
 };
 
 struct footprint_page {
-    uint64_t address;
+    uint64_t address;       /* first, as the key */
     const uint8_t *written; /* the page itself, if this step may have written it */
     struct footprint_page *next_written;
     bool dropped;
@@ -114,7 +116,7 @@ void footprint_write(struct footprint_page *page, size_t offset, size_t size)
 struct footprint *footprint_new(GPtrArray *idle_pages)
 {
     struct footprint *footprint = g_new0(struct footprint, 1);
-    footprint->by_address = g_hash_table_new(g_direct_hash, NULL);
+    footprint->by_address = address_set_new(NULL);
     footprint->pages = g_ptr_array_new();
     footprint->idle_pages = idle_pages;
     return footprint;
@@ -156,16 +158,14 @@ static struct footprint_page *new_page(GPtrArray *idle_pages, uint64_t address)
 struct footprint_page *footprint_open_page(struct footprint *footprint, uint64_t address,
                                            enum gpu_access access, const uint8_t *bytes)
 {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a number as a key */
-    void *key = GSIZE_TO_POINTER(address / GPU_PAGE_SIZE);
-    struct footprint_page *page = g_hash_table_lookup(footprint->by_address, key);
+    struct footprint_page *page = g_hash_table_lookup(footprint->by_address, &address);
     if (!page && footprint->pages->len == FOOTPRINT_MAX_PAGES) {
         footprint->overflowed = true;
         return NULL;
     }
     if (!page) {
         page = new_page(footprint->idle_pages, address);
-        g_hash_table_insert(footprint->by_address, key, page);
+        g_hash_table_add(footprint->by_address, page);
         g_ptr_array_add(footprint->pages, page);
     }
     if (access == GPU_WRITE && !bytes) {
@@ -180,9 +180,7 @@ struct footprint_page *footprint_open_page(struct footprint *footprint, uint64_t
 
 static int compare_pages(const void *a, const void *b)
 {
-    const uint64_t first = (*(struct footprint_page *const *)a)->address;
-    const uint64_t second = (*(struct footprint_page *const *)b)->address;
-    return (first > second) - (first < second);
+    return compare_u64(*(struct footprint_page *const *)a, *(struct footprint_page *const *)b);
 }
 
 bool footprint_end_step(struct footprint *footprint)

@@ -2,37 +2,10 @@
 #include "gpu/job.h"
 
 #include "gpu/footprint.h"
-#include "gpu/shader/core.h"
 
 #include <inttypes.h>
 
 #define MAX_BYTES_SHOWN 40
-
-struct gpu *gpu_new(unsigned threads)
-{
-    struct gpu *gpu = g_new0(struct gpu, 1);
-    gpu->worker_count = MIN(threads ? threads : g_get_num_processors(), GPU_MAX_WORKERS);
-    gpu->workers = workers_new(gpu->worker_count);
-    gpu->ports = g_new0(struct gpu_port, gpu->worker_count);
-    gpu->programs = program_cache_new();
-    gpu->idle_footprint_pages = g_ptr_array_new_with_free_func(g_free);
-    gpu->idle_cores = g_async_queue_new_full(shader_core_free);
-    gpu->use_avx2 = shader_host_has_avx2();
-    return gpu;
-}
-
-void gpu_free(struct gpu *gpu)
-{
-    if (!gpu) {
-        return;
-    }
-    workers_free(gpu->workers);
-    program_cache_free(gpu->programs);
-    g_ptr_array_unref(gpu->idle_footprint_pages);
-    g_async_queue_unref(gpu->idle_cores);
-    g_free(gpu->ports);
-    g_free(gpu);
-}
 
 void *gpu_job_new(struct gpu *gpu, const struct gpu_job_options *options,
                   const struct gpu_job_kind *kind, size_t size)
@@ -67,9 +40,7 @@ void gpu_job_free(struct gpu_job *job)
 
 static void run_slice(struct gpu_job *job)
 {
-    for (unsigned i = 0; i < job->gpu->worker_count; i++) {
-        gpu_port_attach(&job->gpu->ports[i], &job->memory, NULL);
-    }
+    gpu_port_attach(&job->gpu->ports[0], &job->memory, NULL);
     job->pause = GPU_JOB_RUNNING;
     job->done = job->kind->step(job);
     if (job->memory.footprint && !footprint_end_step(job->memory.footprint)) {

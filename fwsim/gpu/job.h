@@ -16,7 +16,8 @@
 struct gpu {
     unsigned worker_count;
     struct workers *workers;
-    struct gpu_port *ports; /* one for each worker, attached to the job during its step */
+    /* One for each worker. A step attaches the first; whatever wakes the others attaches theirs. */
+    struct gpu_port *ports;
     struct program_cache *programs;
     GPtrArray *idle_footprint_pages;
     GAsyncQueue *idle_cores;

@@ -4,6 +4,7 @@
 #include "gpu/compute/stream.h"
 #include "gpu/render/stream.h"
 #include "gpu/shader/program.h"
+#include "util/address-set.h"
 
 enum {
     STRETCH_GAP = 256,       /* code that is closer than this is listed as one stretch */
@@ -17,13 +18,6 @@ struct lister {
     void *context;
 };
 
-static gint by_address(gconstpointer a, gconstpointer b)
-{
-    const uint64_t left = ((const struct program_run *)a)->address;
-    const uint64_t right = ((const struct program_run *)b)->address;
-    return (left > right) - (left < right);
-}
-
 static void list_program(const struct lister *lister, const char *stage, bool is_launch,
                          uint64_t entry)
 {
@@ -34,7 +28,7 @@ static void list_program(const struct lister *lister, const char *stage, bool is
     struct shader_program *program = program_cache_get(gpu->programs, &gpu->ports[0], entry);
     g_autoptr(GArray) sorted = g_array_copy(program->runs);
     program_unref(program);
-    g_array_sort(sorted, by_address);
+    g_array_sort(sorted, compare_u64);
 
     const struct program_run *runs = (const struct program_run *)sorted->data;
     for (guint i = 0; i < sorted->len;) {
@@ -68,8 +62,7 @@ static struct lister begin(struct gpu_address_space memory, listed_program_fn *v
                                               &(struct gpu_compute){0});
 
     gpu_port_attach(&gpu->ports[0], &job->memory, NULL);
-    return (struct lister){job, g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-                           visit, context};
+    return (struct lister){job, address_set_new(g_free), visit, context};
 }
 
 static bool goes_on(const struct lister *lister, unsigned records)
@@ -113,11 +106,10 @@ char *gpu_list_compute(struct gpu_address_space memory, const struct gpu_compute
 static void list_draw(const struct lister *lister, const struct gpu_render *render,
                       const struct draw *draw)
 {
-    list_program(lister, "vertex", true, render->usc_base + draw->vertex_state.launch);
+    list_program(lister, "vertex", true, draw_vertex_launch(draw, render));
     list_program(lister, "vertex", false, draw->vertex.entry);
     if (draw->shaded) {
-        list_program(lister, "fragment", true,
-                     render->usc_base + (uint64_t)draw->ppp.fragment.launch * LAUNCH_ALIGNMENT);
+        list_program(lister, "fragment", true, draw_fragment_launch(draw, render));
         list_program(lister, "fragment", false, draw->fragment.entry);
     }
 }

@@ -20,7 +20,7 @@ void gpu_port_attach(struct gpu_port *port, struct gpu_memory *memory,
 static uint8_t *map_page(struct gpu_memory *memory, uint64_t address, enum gpu_access access,
                          struct footprint_page **footprint)
 {
-    address &= ~GPU_PAGE_MASK;
+    address = PAGE_BASE(address);
     g_mutex_lock(&memory->lock);
     uint8_t *bytes = memory->space.map_page(memory->space.opaque, address, access);
     if (footprint && memory->footprint) {
@@ -44,6 +44,16 @@ static void fill_entry(struct gpu_port *port, struct gpu_port_page *page, uint64
     port->filled[access] |= UINT64_C(1) << (page - port->pages[access]);
 }
 
+static struct gpu_port_page *find_entry(struct gpu_port *port, uint64_t address,
+                                        enum gpu_access access)
+{
+    struct gpu_port_page *page = gpu_port_entry(port, address, access);
+    if (page->tag != (address | GPU_PAGE_MASK)) {
+        fill_entry(port, page, address, access);
+    }
+    return page;
+}
+
 static void note_refusal(struct gpu_memory *memory, struct gpu_port_page *page,
                          enum gpu_access access)
 {
@@ -58,14 +68,11 @@ static void note_refusal(struct gpu_memory *memory, struct gpu_port_page *page,
 uint8_t *gpu_port_access_slowly(struct gpu_port *port, uint64_t address, size_t size,
                                 enum gpu_access access)
 {
-    struct gpu_port_page *page = gpu_port_entry(port, address, access);
-    if (page->tag != (address | GPU_PAGE_MASK)) {
-        fill_entry(port, page, address, access);
-    }
+    struct gpu_port_page *page = find_entry(port, address, access);
     if (!page->bytes && !page->has_refused && !port->speculation) {
         note_refusal(port->memory, page, access);
     }
-    const size_t offset = address & GPU_PAGE_MASK;
+    const size_t offset = PAGE_OFFSET(address);
     if (port->speculation && access == GPU_WRITE) {
         uint8_t *held = speculation_write(port->speculation, page->speculation, address, size);
         return page->bytes ? held : NULL;
@@ -82,11 +89,7 @@ uint8_t *gpu_port_access_slowly(struct gpu_port *port, uint64_t address, size_t 
 
 const uint8_t *gpu_port_peek_page(struct gpu_port *port, uint64_t address)
 {
-    struct gpu_port_page *page = gpu_port_entry(port, address, GPU_READ);
-    if (page->tag != (address | GPU_PAGE_MASK)) {
-        fill_entry(port, page, address, GPU_READ);
-    }
-    return page->bytes;
+    return find_entry(port, address, GPU_READ)->bytes;
 }
 
 bool gpu_port_load(struct gpu_port *port, uint64_t address, void *bytes, size_t size)

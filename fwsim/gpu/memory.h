@@ -8,6 +8,8 @@
 
 #include <glib.h>
 
+_Static_assert(GPU_PAGE_SIZE == FWSIM_PAGE_SIZE, "util/page.h serves GPU addresses too");
+
 #define GPU_PAGE_MASK (GPU_PAGE_SIZE - 1)
 #define GPU_PORT_PAGES 64
 
@@ -61,7 +63,7 @@ static inline uint8_t *gpu_port_access(struct gpu_port *port, uint64_t address, 
 {
     const struct gpu_port_page *page = gpu_port_entry(port, address, access);
     if (G_LIKELY(page->direct_tag == (address | GPU_PAGE_MASK))) {
-        return page->bytes + (address & GPU_PAGE_MASK);
+        return page->bytes + PAGE_OFFSET(address);
     }
     return gpu_port_access_slowly(port, address, size, access);
 }

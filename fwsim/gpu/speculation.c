@@ -91,7 +91,7 @@ static bool overlap(struct span a, struct span b)
 
 static struct span span_of(uint64_t address, size_t size)
 {
-    return (struct span){address & GPU_PAGE_MASK, (address & GPU_PAGE_MASK) + size};
+    return (struct span){PAGE_OFFSET(address), PAGE_OFFSET(address) + size};
 }
 
 static void widen(struct span *hull, struct span span)

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "gpu/compute/stream.h"
+#include "gpu/compute/prologue.h"
 
 bool job_check_bounds(struct job *job, uint64_t stream)
 {

@@ -2,17 +2,17 @@
 /* The statements `dispatch` and `compute`. */
 #include "jobtext/loader.h"
 
-#define CDM_LAUNCH 0x00880000
-#define CDM_LAUNCH_MODE BITS(28, 27)
-#define CDM_LAUNCH_SECOND 0x01000040
-#define CDM_LAUNCH_HIGH 0x40000000
-#define CDM_BARRIER 0x60000160
-#define CDM_END 0x40000000
+#include "gpu/compute/cdm.h"
+#include "gpu/shader/shader.h"
+
+/* Bits that drivers always write, and whose meaning is not known. */
+#define LAUNCH_CONSTANT 0x00880000
+#define LAUNCH_SECOND_WORD 0x01000040
+#define PROGRAM_HIGH_CONSTANT 0x40000000
+#define BARRIER_CONSTANT 0x160
 
 enum {
-    AXES = 3,
-    MODE_GROUP_COUNTS = 1,
-    LAUNCH_HIGH_SHIFT = 40,
+    AXES = 3
 };
 
 static bool emit_size(struct loader *loader, const char *key, uint32_t fallback)
@@ -45,10 +45,10 @@ void statement_dispatch(struct loader *loader)
     const uint64_t launch = launch_place(loader, &arguments);
     const struct word *indirect = reader_option(reader, "indirect");
     const uint32_t head[] = {
-        CDM_LAUNCH | bits_put(CDM_LAUNCH_MODE, indirect ? MODE_GROUP_COUNTS : 0),
-        CDM_LAUNCH_SECOND,
-        (uint32_t)(launch / LAUNCH_ALIGNMENT),
-        CDM_LAUNCH_HIGH | launch >> LAUNCH_HIGH_SHIFT,
+        LAUNCH_CONSTANT | bits_put(LAUNCH_MODE, indirect ? LAUNCH_INDIRECT_COUNTS : LAUNCH_DIRECT),
+        LAUNCH_SECOND_WORD,
+        (uint32_t)(launch >> LAUNCH_PROGRAM_LOW_SHIFT),
+        PROGRAM_HIGH_CONSTANT | launch >> LAUNCH_PROGRAM_HIGH_SHIFT,
     };
     loader_emit(loader, head, G_N_ELEMENTS(head));
     if (indirect) {
@@ -57,8 +57,9 @@ void statement_dispatch(struct loader *loader)
     } else if (!emit_size(loader, "grid", 0)) {
         reader_fail(reader, NULL, "'dispatch' needs grid=THREADS or indirect=BUFFER");
     }
-    emit_size(loader, "group", 32);
-    loader_emit(loader, (const uint32_t[]){CDM_BARRIER}, 1);
+    emit_size(loader, "group", SHADER_LANES);
+    loader_emit(loader,
+                (const uint32_t[]){bits_put(RECORD_KIND, RECORD_BARRIER) | BARRIER_CONSTANT}, 1);
     check_one_stream(loader);
 }
 
@@ -80,6 +81,7 @@ void statement_compute(struct loader *loader)
 void dispatches_finish(struct loader *loader)
 {
     if (loader->stream->len > 0) {
-        loader->script->compute.stream = loader_place_stream(loader, CDM_END);
+        loader->script->compute.stream =
+            loader_place_stream(loader, bits_put(RECORD_KIND, RECORD_END));
     }
 }

@@ -3,7 +3,6 @@
 #include "jobtext/loader.h"
 
 #include "abi/bases.h"
-
 #include "gpu/render/draw.h"
 
 /* Words that the driver always writes, and whose meaning is not known. */
@@ -13,8 +12,7 @@
 #define COLOUR_OUTPUT_CONSTANT 0x1ffff
 
 enum {
-    MAX_CLIP_DISTANCES = 8,
-    VARYINGS_PER_GROUP = 8,
+    VARYINGS_PER_GROUP = 8
 };
 
 enum fragment_input {

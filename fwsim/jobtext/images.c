@@ -2,10 +2,6 @@
 /* The statements `image` and `sampler`. */
 #include "jobtext/data.h"
 
-enum {
-    MAX_IMAGE_LAYERS = 2048
-};
-
 #define GREATEST_LEVEL 14.0F
 
 /* clang-format off */
@@ -64,7 +60,7 @@ static struct image read_shape(struct reader *reader)
     image.layout = word_choice(reader, reader_option(reader, "layout"), layouts, IMAGE_TILED);
     image.last_level = word_number(reader, reader_option(reader, "levels"), 1, most_levels, 1) - 1;
     image.mipmapped = image.last_level > 0;
-    image.layers = word_number(reader, reader_option(reader, "layers"), 1, MAX_IMAGE_LAYERS, 1);
+    image.layers = word_number(reader, reader_option(reader, "layers"), 1, IMAGE_MAX_LAYERS, 1);
     image.page_aligned_layers = image.layers > 1;
     image.samples = word_choice(reader, reader_option(reader, "samples"), sample_counts, 1);
     if (image.samples > 1) {

@@ -78,7 +78,7 @@ struct loader {
     GArray *scissors, *depth_biases;
 };
 
-/* script.c. After an error these return NULL or 0, and may still be called. */
+/* loader.c. After an error these return NULL or 0, and may still be called. */
 struct object *loader_define(struct loader *loader, const struct word *name, enum object_type type);
 const struct object *loader_find(struct loader *loader, const struct word *name,
                                  enum object_type type);

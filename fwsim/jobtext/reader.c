@@ -2,6 +2,7 @@
 #include "jobtext/reader.h"
 
 #include "util/error.h"
+#include "util/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,7 +24,6 @@ static bool skip_text(struct reader *reader, const char *text)
 
 void reader_init(struct reader *reader, const char *name, const char *text, size_t size)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     *reader = (struct reader){
         .name = name,
         .next = size ? text : "",
@@ -34,7 +34,7 @@ void reader_init(struct reader *reader, const char *name, const char *text, size
         .values = g_array_new(false, false, sizeof(struct word)),
     };
     reader->end = reader->next + size;
-    skip_text(reader, byte_order_mark);
+    skip_text(reader, BYTE_ORDER_MARK);
     reader->line_start = reader->next;
 }
 
@@ -91,8 +91,7 @@ static bool skip_line_end(struct reader *reader)
 
 static void skip_blanks(struct reader *reader)
 {
-    static const char no_break_space[] = "\xc2\xa0";
-    while (skip_text(reader, " ") || skip_text(reader, "\t") || skip_text(reader, no_break_space)) {
+    while (skip_text(reader, " ") || skip_text(reader, "\t") || skip_text(reader, NO_BREAK_SPACE)) {
     }
     if (skip_text(reader, "#")) {
         skip_to_line_end(reader);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "jobtext/space.h"
 
-#include <glib.h>
+#include "util/address-set.h"
+#include "util/page.h"
 
 struct page {
     uint64_t number;
@@ -24,7 +25,7 @@ static void page_free(gpointer data)
 struct space *space_new(uint64_t max_bytes)
 {
     struct space *space = g_new(struct space, 1);
-    space->pages = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, page_free);
+    space->pages = address_set_new(page_free);
     space->max_pages = max_bytes / GPU_PAGE_SIZE;
     return space;
 }
@@ -43,9 +44,6 @@ static struct page *find_page(const struct space *space, uint64_t address)
 
 static uint8_t *map_page(void *opaque, uint64_t address, enum gpu_access access)
 {
-    enum {
-        CACHE_LINE = 64
-    };
     struct page *page = find_page(opaque, address);
     if (!page || (page->read_only && access == GPU_WRITE)) {
         return NULL;
@@ -56,12 +54,6 @@ static uint8_t *map_page(void *opaque, uint64_t address, enum gpu_access access)
     return page->bytes;
 }
 
-/* How much of a range lies in its first page. */
-static uint64_t first_part(uint64_t address, uint64_t size)
-{
-    return MIN(size, GPU_PAGE_SIZE - address % GPU_PAGE_SIZE);
-}
-
 bool space_map(struct space *space, uint64_t address, uint64_t size)
 {
     if (address > SPACE_ADDRESS_LIMIT || size > SPACE_ADDRESS_LIMIT - address ||
@@ -69,16 +61,14 @@ bool space_map(struct space *space, uint64_t address, uint64_t size)
         return false;
     }
     for (const uint64_t end = address + size; address < end;
-         address += first_part(address, end - address)) {
+         address += size_within_page(address, end - address)) {
         if (find_page(space, address)) {
             continue;
         }
         if (g_hash_table_size(space->pages) == space->max_pages) {
             return false;
         }
-        struct page *page = g_new0(struct page, 1);
-        page->number = address / GPU_PAGE_SIZE;
-        g_hash_table_insert(space->pages, &page->number, page);
+        address_set_provide(space->pages, address / GPU_PAGE_SIZE, sizeof(struct page));
     }
     return true;
 }
@@ -86,7 +76,7 @@ bool space_map(struct space *space, uint64_t address, uint64_t size)
 void space_protect(struct space *space, uint64_t address, uint64_t size)
 {
     for (const uint64_t end = address + size; address < end;
-         address += first_part(address, end - address)) {
+         address += size_within_page(address, end - address)) {
         find_page(space, address)->read_only = true;
     }
 }
@@ -97,8 +87,8 @@ bool space_write(struct space *space, uint64_t address, const void *bytes, size_
         return false;
     }
     for (size_t done = 0, part; done < size; done += part) {
-        part = first_part(address + done, size - done);
-        memcpy(map_page(space, address + done, GPU_READ) + (address + done) % GPU_PAGE_SIZE,
+        part = size_within_page(address + done, size - done);
+        memcpy(map_page(space, address + done, GPU_READ) + PAGE_OFFSET(address + done),
                (const uint8_t *)bytes + done, part);
     }
     return true;
@@ -111,8 +101,8 @@ bool space_read(struct space *space, uint64_t address, void *bytes, size_t size)
         if (!page) {
             return false;
         }
-        part = first_part(address + done, size - done);
-        memcpy((uint8_t *)bytes + done, page + (address + done) % GPU_PAGE_SIZE, part);
+        part = size_within_page(address + done, size - done);
+        memcpy((uint8_t *)bytes + done, page + PAGE_OFFSET(address + done), part);
     }
     return true;
 }

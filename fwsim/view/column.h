@@ -11,9 +11,6 @@ enum {
     COLUMN_RIGHT = PANEL_WIDTH - COLUMN_LEFT,
     LINE_HEIGHT = 20,
     SECTION_GAP = 14,
-    TEXT_SMALL = 11,
-    TEXT_NORMAL = 13,
-    TEXT_LARGE = 30,
 };
 
 struct column {

@@ -15,7 +15,6 @@ enum {
     BAR_HEIGHT = 24,
     NARROWEST_BAR = 2,
     DIGIT_WIDTH = 8,
-    TEXT_SIZE = 11,
     /* The GPU is mostly idle, so a pause gets at most this part of the job before it. */
     PAUSE_DIVISOR = 4,
 };
@@ -100,7 +99,7 @@ static void paint_bar(cairo_t *cairo, const struct trace_scene *scene, const str
         pen_fill(cairo, COLOUR_ALARM, bar->x, TOP - 10, fmax(bar->width, 4), 4);
     }
     if (bar->width > (double)(strlen(number) * DIGIT_WIDTH)) {
-        pen_text(cairo, (struct type){TEXT_SIZE, COLOUR_STAGE, ALIGN_CENTRE},
+        pen_text(cairo, (struct type){TEXT_SMALL, COLOUR_STAGE, ALIGN_CENTRE},
                  bar->x + bar->width / 2, bar->y + 16, "%s", number);
     }
 }
@@ -110,13 +109,13 @@ static void paint_axis(cairo_t *cairo, const struct trace_scene *scene, double w
     const struct axis axis = choose_jobs(scene);
     const double y = TOP + ENGINE_COUNT * LANE_PITCH + 16;
 
-    pen_text(cairo, (struct type){TEXT_SIZE, COLOUR_QUIET, ALIGN_LEFT}, LEFT, y, "%.6f s",
+    pen_text(cairo, (struct type){TEXT_SMALL, COLOUR_QUIET, ALIGN_LEFT}, LEFT, y, "%.6f s",
              (double)scene->jobs[axis.first].begin_ns / 1e9);
     pen_text(
-        cairo, (struct type){TEXT_SIZE, COLOUR_QUIET, ALIGN_CENTRE},
+        cairo, (struct type){TEXT_SMALL, COLOUR_QUIET, ALIGN_CENTRE},
         (LEFT + width - RIGHT_MARGIN) / 2, y,
         "Pauses are shortened.    Left, Right: step    + -: zoom    n, p: findings    q: quit");
-    pen_text(cairo, (struct type){TEXT_SIZE, COLOUR_QUIET, ALIGN_RIGHT}, width - RIGHT_MARGIN, y,
+    pen_text(cairo, (struct type){TEXT_SMALL, COLOUR_QUIET, ALIGN_RIGHT}, width - RIGHT_MARGIN, y,
              "%.6f s", (double)end_of(&scene->jobs[axis.end - 1]) / 1e9);
 }
 
@@ -128,8 +127,8 @@ void lanes_paint(cairo_t *cairo, const struct trace_scene *scene, double width)
     pen_fill(cairo, COLOUR_RULE, 0, 0, width, 1);
     for (enum engine engine = 0; engine < ENGINE_COUNT; engine++) {
         const double y = TOP + engine * LANE_PITCH;
-        pen_text(cairo, (struct type){13, engine_styles[engine].colour, ALIGN_LEFT}, LABEL_X,
-                 y + 17, "%s", engine_styles[engine].name);
+        pen_text(cairo, (struct type){TEXT_NORMAL, engine_styles[engine].colour, ALIGN_LEFT},
+                 LABEL_X, y + 17, "%s", engine_styles[engine].name);
         pen_fill(cairo, COLOUR_STAGE, LEFT, y, width - LEFT - RIGHT_MARGIN, BAR_HEIGHT);
     }
     /* The chosen job goes on top. */

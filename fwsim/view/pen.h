@@ -20,6 +20,12 @@ enum colour {
     COLOUR_COMPUTE = 0x72cf8e,
 };
 
+enum {
+    TEXT_SMALL = 11,
+    TEXT_NORMAL = 13,
+    TEXT_LARGE = 30,
+};
+
 struct engine_style {
     const char *name;
     enum colour colour;

@@ -1,42 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/compute/stream.h"
 
+#include "gpu/compute/cdm.h"
 #include "gpu/compute/workgroup.h"
-#include "util/bytes.h"
 
 #include <inttypes.h>
-
-#define RECORD_KIND BITS(31, 29)
-#define LINK_IS_CALL BIT(28)
-#define LINK_ADDRESS_HIGH BITS(9, 0)
-#define LAUNCH_MODE BITS(28, 27)
-#define LAUNCH_PROGRAM_HIGH BITS(7, 0)
-#define MAX_PROLOGUE_RECORDS 64
-#define MAX_PIECE_PAGES 256 /* that are seen to be mapped */
-
-enum record_kind {
-    RECORD_LAUNCH,
-    RECORD_LINK,
-    RECORD_END,
-    RECORD_BARRIER,
-    RECORD_RETURN,
-};
-
-enum launch_mode {
-    LAUNCH_DIRECT,
-    LAUNCH_INDIRECT_COUNTS,
-    LAUNCH_INDIRECT_SIZES,
-};
-
-enum launch_word {
-    LAUNCH_PROGRAM_LOW_WORD = 2, /* address bits 6 to 37 */
-    LAUNCH_PROGRAM_HIGH_WORD,    /* address bits 40 to 47 */
-    LAUNCH_GRID_WORD,
-    LAUNCH_POINTER_HIGH_WORD = LAUNCH_GRID_WORD,
-    LAUNCH_POINTER_LOW_WORD,
-    LAUNCH_INDIRECT_GROUP_WORD,
-    LAUNCH_WORDS = 10,
-};
 
 struct record {
     uint64_t address;
@@ -66,18 +34,14 @@ static bool read_record(struct gpu_port *port, struct record *record, struct gpu
     }
     if (gpu_port_load(port, record->address, record->words, sizeof(uint32_t))) {
         const size_t size = record_size(record->words[0]);
-        const bool whole = gpu_port_load(port, record->address, record->words, size);
+        const bool whole =
+            size == sizeof(uint32_t) || gpu_port_load(port, record->address, record->words, size);
         record->size = whole ? size : size_within_page(record->address, size);
         if (whole) {
             return true;
         }
     }
     return FAIL_RECORD(GPU_JOB_FAULT, "the stream leaves mapped memory");
-}
-
-static uint64_t link_target(const struct record *record)
-{
-    return bits_get(LINK_ADDRESS_HIGH, record->words[0]) << 32 | record->words[1];
 }
 
 static bool follow_link(struct stream *stream, struct gpu_port *port, const struct record *record,
@@ -91,7 +55,7 @@ static bool follow_link(struct stream *stream, struct gpu_port *port, const stru
         }
         position->returns[position->depth++] = position->address;
     }
-    position->address = link_target(record);
+    position->address = cdm_link_target(record->words);
     uint32_t header;
     if (!gpu_port_load(port, position->address, &header, sizeof(header))) {
         return FAIL_RECORD(GPU_JOB_FAULT, "the stream leaves mapped memory, for 0x%" PRIx64,
@@ -146,8 +110,9 @@ static bool read_launch(struct gpu_port *port, const struct record *record,
                         struct stream_launch *launch, struct gpu_failure *failure)
 {
     uint32_t sizes[6] = {0};
-    launch->program = (uint64_t)record->words[LAUNCH_PROGRAM_LOW_WORD] << 6 |
-                      bits_get(LAUNCH_PROGRAM_HIGH, record->words[LAUNCH_PROGRAM_HIGH_WORD]) << 40;
+    launch->program = (uint64_t)record->words[LAUNCH_PROGRAM_LOW_WORD] << LAUNCH_PROGRAM_LOW_SHIFT |
+                      bits_get(LAUNCH_PROGRAM_HIGH, record->words[LAUNCH_PROGRAM_HIGH_WORD])
+                          << LAUNCH_PROGRAM_HIGH_SHIFT;
     if (!read_sizes(port, record, sizes, failure) || !sizes[0] || !sizes[1] || !sizes[2]) {
         return false;
     }
@@ -203,90 +168,4 @@ enum stream_event stream_next(struct stream *stream, struct gpu_port *port,
         FAIL_RECORD(GPU_JOB_UNSUPPORTED, "unknown kind of record");
     }
     return STREAM_NOTHING;
-}
-
-static bool peek_word(const struct gpu_address_space *memory, uint64_t address, uint32_t *word)
-{
-    const uint8_t *page =
-        address % sizeof(*word)
-            ? NULL
-            : memory->map_page(memory->opaque, address & ~GPU_PAGE_MASK, GPU_READ);
-    *word = page ? load_le(page + (address & GPU_PAGE_MASK), sizeof(*word)) : 0;
-    return page;
-}
-
-/* False unless the record at `*address` is a barrier or a plain link. */
-static bool skip_record(const struct gpu_address_space *memory, uint64_t *address)
-{
-    struct record record;
-    if (!peek_word(memory, *address, &record.words[0])) {
-        return false;
-    }
-    const enum record_kind kind = bits_get(RECORD_KIND, record.words[0]);
-    if (kind == RECORD_BARRIER) {
-        *address += sizeof(uint32_t);
-    } else if (kind == RECORD_LINK && !(record.words[0] & LINK_IS_CALL) &&
-               peek_word(memory, *address + sizeof(uint32_t), &record.words[1])) {
-        *address = link_target(&record);
-    } else {
-        return false;
-    }
-    return true;
-}
-
-uint64_t gpu_compute_skip_prologue(const struct gpu_address_space *memory, uint64_t stream)
-{
-    for (int i = 0; i < MAX_PROLOGUE_RECORDS && skip_record(memory, &stream); i++) {
-    }
-    return stream;
-}
-
-static bool has_kind(const struct gpu_address_space *memory, uint64_t address,
-                     enum record_kind kind)
-{
-    uint32_t word;
-    return peek_word(memory, address, &word) && bits_get(RECORD_KIND, word) == kind;
-}
-
-static enum stream_bounds judge_piece(const struct gpu_address_space *memory, uint64_t start,
-                                      uint64_t last_word)
-{
-    uint32_t word;
-
-    if (last_word < start) {
-        return BOUNDS_MISORDERED;
-    }
-    for (uint64_t pages = 1, page = (start | GPU_PAGE_MASK) + 1;
-         page < last_word && pages < MAX_PIECE_PAGES; pages++, page += GPU_PAGE_MASK + 1) {
-        if (!peek_word(memory, page, &word)) {
-            return BOUNDS_UNMAPPED;
-        }
-    }
-    if (!peek_word(memory, last_word, &word)) {
-        return BOUNDS_UNMAPPED;
-    }
-    const enum record_kind kind = bits_get(RECORD_KIND, word);
-    return kind == RECORD_END || kind == RECORD_RETURN ||
-                   has_kind(memory, last_word - sizeof(word), RECORD_LINK)
-               ? BOUNDS_FIT
-               : BOUNDS_ODD_WORD;
-}
-
-enum stream_bounds stream_judge_bounds(const struct gpu_address_space *memory, uint64_t stream,
-                                       uint64_t first_record, uint64_t last_word)
-{
-    enum stream_bounds best = judge_piece(memory, first_record, last_word);
-    uint32_t word;
-
-    if (best == BOUNDS_FIT || !peek_word(memory, first_record, &word)) {
-        return BOUNDS_FIT;
-    }
-    /* The client's first piece may be only barriers and a link, and so part of the prologue. */
-    for (int i = 0; i < MAX_PROLOGUE_RECORDS && stream != first_record; i++) {
-        if (last_word - stream <= sizeof(word)) {
-            best = MIN(best, judge_piece(memory, stream, last_word));
-        }
-        skip_record(memory, &stream);
-    }
-    return best;
 }

@@ -3,6 +3,7 @@
 
 #include "gpu/isa/isa.h"
 #include "gpu/shader/hooks.h"
+#include "gpu/shader/lanes.h"
 #include "gpu/speculation.h"
 
 /* SIMD groups take turns, so that one can wait for a flag that another sets. */
@@ -36,9 +37,7 @@ void dispatch_set_sizes(struct dispatch *dispatch, const uint32_t grid[3],
 
 static bool fill(union lanes *out, uint32_t value)
 {
-    for (size_t i = 0; i < SHADER_LANES; i++) {
-        out->u[i] = value;
-    }
+    lanes_fill(out, value);
     return true;
 }
 
@@ -200,8 +199,8 @@ uint64_t runner_run(struct runner *runner, struct gpu_port *port, uint64_t end, 
 
 void runner_report_hang(const struct runner *runner, uint64_t budget, struct gpu_failure *failure)
 {
-    for (uint32_t left = runner->unfinished; left; left &= left - 1) {
-        const struct shader_core *core = runner->simd_groups[__builtin_ctz(left)].core;
+    EACH_BIT (index, runner->unfinished) {
+        const struct shader_core *core = runner->simd_groups[index].core;
         if (core) {
             shader_report_hang(core, budget, failure);
         }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/image/filter.h"
 
-#include "gpu/image/lanes.h"
+#include "gpu/shader/lanes.h"
 #include "util/bytes.h"
 
 #include <inttypes.h>
@@ -126,7 +126,7 @@ static void load_words(const struct level_read *read, const union lanes *offset,
 {
     /* Nearly always one page serves all lanes. The others then read its first word. */
     const uint64_t first = read->level.address + offset->u[__builtin_ctz(lanes)];
-    const uint32_t page_offset = (uint32_t)((first & ~GPU_PAGE_MASK) - read->level.address);
+    const uint32_t page_offset = (uint32_t)(PAGE_BASE(first) - read->level.address);
     union lanes inside;
     uint32_t spread = 0;
     EACH_LANE (lane) {
@@ -210,7 +210,8 @@ static bool passes(enum sampler_compare compare, float reference, float depth)
     const bool results[] = {
         [SAMPLER_LESS_EQUAL] = reference <= depth,
         [SAMPLER_GREATER_EQUAL] = reference >= depth,
-        [SAMPLER_LESS] = reference<depth, [SAMPLER_GREATER] = reference> depth,
+        [SAMPLER_LESS] = (reference < depth),
+        [SAMPLER_GREATER] = (reference > depth),
         [SAMPLER_EQUAL] = reference == depth,
         [SAMPLER_NOT_EQUAL] = reference != depth,
         [SAMPLER_ALWAYS] = true,

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/image/format.h"
 
+#include "gpu/floats.h"
 #include "util/bytes.h"
 
 #include <glib.h>
@@ -33,7 +34,6 @@ enum {
     SMALL_EXPONENT_BIAS = 15,
     SMALL_EXPONENT_SPECIAL = 31,
     HALF_BITS = 16,
-    HALF_SIGN = 0x8000,
 };
 
 static bool type_fits(enum format_code code, enum format_type type, unsigned first_bits)

@@ -3,7 +3,7 @@
 #include "gpu/image/texture.h"
 
 #include "gpu/image/filter.h"
-#include "gpu/image/lanes.h"
+#include "gpu/shader/lanes.h"
 #include "util/bytes.h"
 
 #include <math.h>

@@ -30,8 +30,7 @@ bool isa_evaluate(GHashTable *symbols, const char *name, const char *expression,
 /* Adds "NAME=EXPRESSION" to `symbols`, which must own its keys and values. */
 bool isa_define(GHashTable *symbols, const char *definition, GError **error);
 
-/* Text that assembles to exactly these bytes, whatever they are. Comments show offsets and bytes.
- */
+/* Text that assembles to exactly these bytes, whatever they are. */
 char *isa_disassemble(const uint8_t *bytes, size_t size);
 
 #endif

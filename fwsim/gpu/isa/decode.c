@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/isa/codec.h"
 
-#include <glib.h>
+#include "gpu/floats.h"
 
-#define FLOAT_SIGN UINT32_C(0x80000000)
+#include <glib.h>
 
 /* What launch programs use comes first, since they are decoded most often. */
 const struct isa_form *const isa_tables[] = {
@@ -49,9 +49,7 @@ uint32_t isa_minifloat(unsigned code)
     const unsigned mantissa = code & 15;
     const float magnitude =
         exponent ? (float)((16 + mantissa) << exponent) / 128 : (float)mantissa / 64;
-    uint32_t bits;
-    memcpy(&bits, &magnitude, sizeof(bits));
-    return bits | (code & 0x80 ? FLOAT_SIGN : 0);
+    return float_to_bits(magnitude) | (code & 0x80 ? FLOAT_SIGN : 0);
 }
 
 static unsigned modifier_if(isa_word word, unsigned bit, enum isa_modifier modifier)

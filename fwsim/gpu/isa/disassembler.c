@@ -5,6 +5,7 @@
  */
 #include "gpu/isa/assembler.h"
 
+#include "gpu/floats.h"
 #include "gpu/isa/parser.h"
 
 #include <inttypes.h>
@@ -75,9 +76,8 @@ static void print_set(GString *text, isa_word set, unsigned first_member, bool b
 
 static void print_float(GString *text, uint32_t bits)
 {
-    float value;
+    const float value = float_from_bits(bits);
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    memcpy(&value, &bits, sizeof(value));
     g_string_append(text, g_ascii_formatd(digits, sizeof(digits), "%.9g", value));
     g_string_append(text, strchr(digits, '.') ? "" : ".0");
 }

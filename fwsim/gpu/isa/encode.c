@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/isa/codec.h"
 
+#include "gpu/floats.h"
+
 #include <glib.h>
 
 /* How close an operand came to fitting. */
@@ -56,11 +58,8 @@ static void convert(const struct isa_choice *choice, uint64_t address, struct is
     } else if (choice->format == ISA_TARGET) {
         operand->number = (int64_t)((uint64_t)number - address);
     } else if (choice->file == ISA_FLOAT) {
-        const float value = (float)number;
-        uint32_t bits;
-        memcpy(&bits, &value, sizeof(bits));
         operand->file = ISA_FLOAT;
-        operand->number = bits;
+        operand->number = float_to_bits((float)number);
     } else if (choice->file == ISA_SET) {
         operand->file = ISA_SET;
         operand->number = number >= 1 && number < 63 ? INT64_C(1) << (number - 1) : -!!number;

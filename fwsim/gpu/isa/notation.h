@@ -39,7 +39,6 @@
 #define OPERAND(role, ...) FIELD(role, CHOICES(__VA_ARGS__))
 #define NUMBER(role, ...) OPERAND(role, INT(AT(__VA_ARGS__)))
 #define FLAG(role, bit) OPERAND(role, INT(.format = ISA_FLAG, AT(B(bit))))
-#define REQUIRED(role, ...) FIELD(role, .required = true, CHOICES(__VA_ARGS__))
 
 /* Scoreboard slots count from 1. */
 #define SLOT(first) OPERAND(ISA_SLOT, INT(.bias = 1, AT(R(first, (first) + 2))))

@@ -184,9 +184,8 @@ static bool prepare_fragments(struct draw *draw, struct gpu_job *job, const stru
     if (!draw->shaded) {
         return true;
     }
-    const uint64_t launch = pass->usc_base + (uint64_t)ppp->fragment.launch * LAUNCH_ALIGNMENT;
     if (!read_coefficient_table(draw, job, pass->usc_base + ppp->fragment.table) ||
-        !shader_launch_run(job, launch, &draw->fragment)) {
+        !shader_launch_run(job, draw_fragment_launch(draw, pass), &draw->fragment)) {
         return false;
     }
     draw->late_tests = draw->fragment.traits & (SHADER_COVERAGE | SHADER_DEPTH_OUTPUT);
@@ -204,7 +203,7 @@ bool draw_prepare(struct draw *draw, struct gpu_job *job, const struct gpu_rende
     if (pass->samples == 1) {
         draw->ppp.cull &= ~CULL_MULTISAMPLE;
     }
-    return shader_launch_run(job, pass->usc_base + draw->vertex_state.launch, &draw->vertex) &&
+    return shader_launch_run(job, draw_vertex_launch(draw, pass), &draw->vertex) &&
            (draw->ppp.cull & CULL_ALL ||
             (find_bounds(draw, job, pass) && prepare_fragments(draw, job, pass)));
 }

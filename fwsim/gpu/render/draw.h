@@ -147,6 +147,16 @@ static inline struct box primitive_box(const struct primitive *triangle)
     return box_intersect(box, draw->box);
 }
 
+static inline uint64_t draw_vertex_launch(const struct draw *draw, const struct gpu_render *pass)
+{
+    return pass->usc_base + draw->vertex_state.launch;
+}
+
+static inline uint64_t draw_fragment_launch(const struct draw *draw, const struct gpu_render *pass)
+{
+    return pass->usc_base + (uint64_t)draw->ppp.fragment.launch * LAUNCH_ALIGNMENT;
+}
+
 /* Takes a draw with only its command and state. Returns NULL, or what is wrong with them. */
 const char *draw_check(const struct draw *draw);
 

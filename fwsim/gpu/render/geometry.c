@@ -2,13 +2,13 @@
 /* Works in rounds: assemble a batch for each task, shade them in parallel, bin them in order. */
 #include "gpu/render/geometry.h"
 
-#include "gpu/image/lanes.h"
 #include "gpu/image/texture.h"
 #include "gpu/isa/isa.h"
 #include "gpu/render/assembly.h"
 #include "gpu/render/setup.h"
 #include "gpu/render/stream.h"
 #include "gpu/render/task.h"
+#include "gpu/shader/lanes.h"
 
 #include <inttypes.h>
 

@@ -99,6 +99,7 @@
 
 enum {
     PPP_MAX_RECORD_WORDS = 255,
+    MAX_CLIP_DISTANCES = 8,
     REGION_PIXELS = 32,
     LINE_WIDTH_SCALE = 16,
 };

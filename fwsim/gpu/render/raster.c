@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/render/raster.h"
 
-#include "gpu/image/lanes.h"
+#include "gpu/shader/lanes.h"
 
 #include <math.h>
 

@@ -8,8 +8,7 @@
 #include <inttypes.h>
 
 enum {
-    MAX_LAYERS = 2048,
-    MAX_TILES = 1 << 22,
+    MAX_TILES = 1 << 22
 };
 
 enum phase {
@@ -43,7 +42,7 @@ static const char *check_pass(const struct gpu_render *pass)
     if (pass->width - 1 >= IMAGE_MAX_SIDE || pass->height - 1 >= IMAGE_MAX_SIDE) {
         return "width and height must be 1 to 16384";
     }
-    if (pass->layers - 1 >= MAX_LAYERS) {
+    if (pass->layers - 1 >= IMAGE_MAX_LAYERS) {
         return "there must be 1 to 2048 layers";
     }
     if (pass->samples != 1 && pass->samples != 2 && pass->samples != MAX_SAMPLES) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/render/setup.h"
 
-#include "gpu/image/lanes.h"
+#include "gpu/shader/lanes.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ enum plane {
     PLANE_BOTTOM,
     PLANE_EYE,
     PLANE_FIRST_DISTANCE,
-    PLANES = PLANE_FIRST_DISTANCE + 8,
+    PLANES = PLANE_FIRST_DISTANCE + MAX_CLIP_DISTANCES,
 };
 
 enum {

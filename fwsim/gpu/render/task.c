@@ -97,6 +97,9 @@ bool tasks_run(const struct task_kind *kind, struct task *const *tasks, unsigned
         }
     }
     if (!in_order) {
+        for (unsigned worker = 1; worker < job->gpu->worker_count; worker++) {
+            gpu_port_attach(&job->gpu->ports[worker], &job->memory, NULL);
+        }
         workers_run(job->gpu->workers, slice.count, run_task, &slice);
     }
     for (unsigned i = 0; i < slice.count; i++) {

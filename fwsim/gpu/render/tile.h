@@ -3,11 +3,11 @@
 #ifndef FWSIM_GPU_RENDER_TILE_H
 #define FWSIM_GPU_RENDER_TILE_H
 
-#include "gpu/image/lanes.h"
 #include "gpu/image/texture.h"
 #include "gpu/render/raster.h"
 #include "gpu/render/scene.h"
 #include "gpu/render/task.h"
+#include "gpu/shader/lanes.h"
 
 enum {
     MAX_SAMPLE_BYTES = 128,

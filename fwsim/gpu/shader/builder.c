@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/shader/builder.h"
 
-#include "gpu/shader/floats.h"
+#include "gpu/floats.h"
 
 _Static_assert(SLOT_TEMPORARIES <= UINT8_MAX + 1, "shader_program.cleared holds bytes");
 

@@ -54,7 +54,7 @@ static bool scan_code(const struct shader_program *program, struct gpu_port *por
                 continue;
             }
             const uint8_t *page = gpu_port_peek_page(port, address);
-            if (!page || memcmp(page + (address & GPU_PAGE_MASK), code, part) != 0) {
+            if (!page || memcmp(page + PAGE_OFFSET(address), code, part) != 0) {
                 return false;
             }
         }

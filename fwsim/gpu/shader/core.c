@@ -1,11 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Starts SIMD groups and launch programs, and words their failures. */
+/* Starts and runs SIMD groups, and words their failures. */
 #include "gpu/shader/core.h"
 
 #include <inttypes.h>
-
-/* A launch program cannot pause, so it must fit in a slice. */
-#define LAUNCH_BUDGET GPU_SLICE_INSTRUCTIONS
 
 #define EIGHT(f, n) \
     f(n), f((n) + 1), f((n) + 2), f((n) + 3), f((n) + 4), f((n) + 5), f((n) + 6), f((n) + 7)
@@ -47,23 +44,16 @@ void shader_core_free(void *core)
     g_aligned_free(core);
 }
 
-static void splat(union lanes *out, uint32_t value)
-{
-    FOR_LANES(i)
-    {
-        out->u[i] = value;
-    }
-}
-
 static void load_uniforms(struct shader_core *core, const struct shader_launch *launch)
 {
     const struct shader_program *program = launch->program;
     for (unsigned i = 0; i < program->uniform_count; i++) {
         const unsigned uniform = program->uniforms[i];
-        splat(&core->slots[SLOT_UNIFORMS + uniform], launch->uniforms[uniform]);
+        lanes_fill(&core->slots[SLOT_UNIFORMS + uniform], launch->uniforms[uniform]);
     }
     for (unsigned i = 0; i < program->constants->len; i++) {
-        splat(&core->slots[SLOT_CONSTANTS + i], g_array_index(program->constants, uint32_t, i));
+        lanes_fill(&core->slots[SLOT_CONSTANTS + i],
+                   g_array_index(program->constants, uint32_t, i));
     }
     core->launch_serial = program->writes_uniforms ? 0 : launch->serial;
 }
@@ -75,7 +65,7 @@ void shader_start(struct shader_core *core, struct shader_group *group)
         load_uniforms(core, group->launch);
     }
     for (unsigned i = 0; i < program->cleared_count; i++) {
-        splat(&core->slots[program->cleared[i]], 0);
+        lanes_fill(&core->slots[program->cleared[i]], 0);
     }
     if (core->frame && core->frame->used) {
         memset(core->frame->written, 0, (core->frame->used + 7) / 8);
@@ -161,88 +151,6 @@ bool op_fail(struct shader_core *core, const struct micro_op *op, union lanes *o
 bool op_set_uniform(struct shader_core *core, const struct micro_op *op, union lanes *out)
 {
     (void)out;
-    splat(&core->slots[op->b], core->slots[op->a].u[__builtin_ctz(core->call.active)]);
+    lanes_fill(&core->slots[op->b], core->slots[op->a].u[__builtin_ctz(core->call.active)]);
     return true;
-}
-
-bool op_setup(struct shader_core *core, const struct micro_op *op, union lanes *out)
-{
-    const uint64_t *numbers = program_details(core->program, op)->numbers;
-    struct shader_launch *launch = core->setup;
-    (void)out;
-    if (!launch) {
-        return gpu_fail(&core->failure, GPU_JOB_UNSUPPORTED, "known only in launch programs");
-    }
-    if (op->variant == ISA_SETUP_SHARED || op->variant == ISA_SETUP_TILE) {
-        launch->shared_bytes = op->variant == ISA_SETUP_SHARED ? numbers[0] : 0;
-        launch->allocation = numbers[1];
-    } else if (op->variant == ISA_SETUP_ENTRY) {
-        launch->entry = numbers[0];
-    } else if (op->variant == ISA_SETUP_FRAME) {
-        launch->frame_bytes = numbers[0];
-        launch->export_words = numbers[1];
-    }
-    /* Every entry of the table that Metal calls into returns at once. */
-    return op->variant != ISA_SETUP_SHARED || numbers[0] <= SHADER_MAX_SHARED_BYTES ||
-           gpu_fail(&core->failure, GPU_JOB_UNSUPPORTED,
-                    "%" PRIu64 " bytes of shared memory; the limit is %d", numbers[0],
-                    SHADER_MAX_SHARED_BYTES);
-}
-
-static void adopt_program(struct gpu *gpu, struct shader_launch *launch, uint64_t entry)
-{
-    launch->program = program_cache_get(gpu->programs, &gpu->ports[0], entry);
-    launch->traits = launch->program->traits;
-    launch->length += launch->program->instructions->len;
-    launch->serial = ++gpu->launches;
-}
-
-/* `launch` holds the launch program, and receives what it leaves. */
-static bool run_launch_program(struct gpu_job *job, struct shader_core *core,
-                               struct shader_launch *launch)
-{
-    static const struct shader_hooks no_hooks;
-    const struct shader_program *program = launch->program;
-    struct shader_group group = {.launch = launch, .lanes = 1, .hooks = &no_hooks};
-    shader_start(core, &group);
-    core->setup = launch;
-
-    const uint64_t budget = MIN(job->group_budget, LAUNCH_BUDGET);
-    int64_t fuel = (int64_t)budget;
-    enum shader_status status;
-    do {
-        status = shader_run(core, &job->gpu->ports[0], &fuel, &job->failure);
-    } while (status == SHADER_AT_BARRIER);
-    job->instructions += budget - fuel;
-    if (status == SHADER_PAUSED) {
-        shader_report_hang(core, budget, &job->failure);
-    } else if (status == SHADER_STOPPED && launch->entry == UINT64_MAX) {
-        gpu_fail_at(&job->failure, GPU_JOB_UNSUPPORTED, "launch program", program->entry,
-                    program->code->data, g_array_index(program->runs, struct program_run, 0).size,
-                    "it names no entry");
-    }
-    for (unsigned i = 0; i < program->uniform_count; i++) {
-        const unsigned uniform = program->uniforms[i];
-        launch->uniforms[uniform] = core->slots[SLOT_UNIFORMS + uniform].u[0];
-    }
-    return !gpu_failed(&job->failure);
-}
-
-bool shader_launch_run(struct gpu_job *job, uint64_t address, struct shader_launch *launch)
-{
-    *launch = (struct shader_launch){.entry = UINT64_MAX, .lane_budget = job->lane_budget};
-    adopt_program(job->gpu, launch, address);
-    struct shader_core *core = shader_core_take(job->gpu);
-    const bool ran = run_launch_program(job, core, launch);
-    shader_core_return(job->gpu, core);
-    if (ran) {
-        shader_launch_clear(launch);
-        adopt_program(job->gpu, launch, launch->entry);
-    }
-    return ran;
-}
-
-void shader_launch_clear(struct shader_launch *launch)
-{
-    g_clear_pointer(&launch->program, program_unref);
 }

@@ -3,6 +3,7 @@
 #ifndef FWSIM_GPU_SHADER_CORE_H
 #define FWSIM_GPU_SHADER_CORE_H
 
+#include "gpu/shader/lanes.h"
 #include "gpu/shader/program.h"
 
 /* Lanes do not depend on each other, even if a result replaces an operand. */
@@ -13,11 +14,8 @@
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
-/* NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `lane` is declared here */
 #define FOR_LANES(lane) INDEPENDENT for (size_t lane = 0; lane < SHADER_LANES; lane++)
-#define FOR_LANES_IN(lane, mask) \
-    for (uint32_t left = (mask), lane; left && (lane = __builtin_ctz(left), true); left &= left - 1)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A thread's private words. One that was never written reads as 0, without being cleared. */
 struct frame {

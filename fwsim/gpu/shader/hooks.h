@@ -50,7 +50,6 @@ struct shader_sample {
     int8_t offset[3];
     uint16_t mode;
     bool gather;
-    bool filter;
     bool query_level;
 };
 

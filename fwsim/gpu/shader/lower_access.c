@@ -126,7 +126,6 @@ static struct shader_sample describe_sample(const struct isa_operand *operands)
                    (int8_t)operands[ISA_OFFSET_Z].number},
         .mode = operands[ISA_MODE].number,
         .gather = operands[ISA_GATHER].number,
-        .filter = operands[ISA_FILTER].number,
         .query_level = operands[ISA_QUERY_LEVEL].number,
     };
 }
@@ -146,7 +145,6 @@ static bool describe_graphics(struct builder *builder, const struct isa_instruct
         return true;
     case ISA_TILE_LOAD:
     case ISA_TILE_STORE:
-        *traits |= instruction->op == ISA_TILE_LOAD ? SHADER_TILE_LOAD : 0;
         op->a = read_optional(builder, &operands[ISA_B]);
         op->b = read_optional(builder, &operands[ISA_SAMPLES]);
         op->c = read_optional(builder, &operands[ISA_PIXEL]);
@@ -169,7 +167,6 @@ static bool describe_graphics(struct builder *builder, const struct isa_instruct
         };
         return true;
     case ISA_SAMPLE:
-        *traits |= SHADER_SAMPLES;
         op->a = build_slots(builder, &operands[ISA_A], SAMPLE_EXPORTS);
         details->sample = describe_sample(operands);
         /* A gather gives one channel of four texels. */

@@ -2,7 +2,7 @@
 /* Moves, logic, arithmetic and conversions as micro-operations. */
 #include "gpu/shader/builder.h"
 
-#include "gpu/shader/floats.h"
+#include "gpu/floats.h"
 
 struct wide {
     unsigned low;
@@ -280,9 +280,8 @@ static unsigned lower_reduction(struct builder *builder, const struct isa_instru
 static unsigned lower_ballot(struct builder *builder, const struct isa_instruction *instruction)
 {
     const unsigned x = build_read(builder, &instruction->operands[ISA_A], 0);
-    const bool greater = instruction->variant == ISA_BALLOT_SGT;
     unsigned holds;
-    if (greater) {
+    if (instruction->variant == ISA_BALLOT_SGT) {
         const unsigned a = build_read_integer(builder, &instruction->operands[ISA_A], true);
         const unsigned b = build_read_integer(builder, &instruction->operands[ISA_B], true);
         holds = with_variant(builder, OP_COMPARE, ISA_SIGNED_GT, a, b);
@@ -298,7 +297,6 @@ static unsigned lower_ballot(struct builder *builder, const struct isa_instructi
 
 static unsigned lower_cross_lane(struct builder *builder, const struct isa_instruction *instruction)
 {
-    builder->program->traits |= SHADER_CROSS_LANE;
     switch (instruction->op) {
     case ISA_SHUFFLE: {
         const unsigned value = build_read(builder, &instruction->operands[ISA_A], 0);

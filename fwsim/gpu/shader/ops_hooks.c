@@ -25,8 +25,7 @@ bool op_special(struct shader_core *core, const struct micro_op *op, union lanes
     case ISA_SPECIAL_ACTIVE_COUNT: {
         const uint32_t all = __builtin_popcount(active);
         uint32_t below = 0;
-        FOR_LANES_IN(i, active)
-        {
+        EACH_BIT (i, active) {
             out->u[i] = op->immediate == ISA_SPECIAL_ACTIVE_COUNT ? all : below++;
         }
         return true;

@@ -2,11 +2,9 @@
 /* Arithmetic that works lane by lane, and operations between lanes. */
 #include "gpu/shader/core.h"
 
-#include "gpu/shader/floats.h"
+#include "gpu/floats.h"
 
 #include <math.h>
-
-#define QUAD 4
 
 static uint32_t round_to_half(double value)
 {
@@ -53,8 +51,7 @@ static double fma_rounded_to_odd(double a, double b, double c)
 bool op_fma_to_half(struct shader_core *core, const struct micro_op *op, union lanes *out)
 {
     const union lanes *slots = core->slots;
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         double value =
             fma_rounded_to_odd(float_input(slots[op->a].u[i]), float_input(slots[op->b].u[i]),
                                float_input(slots[op->c].u[i]));
@@ -84,8 +81,7 @@ static double special_function(enum isa_function function, double x)
 
 bool op_function(struct shader_core *core, const struct micro_op *op, union lanes *out)
 {
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         const float x = float_input(core->slots[op->a].u[i]);
         out->u[i] = float_result((float)special_function(op->variant, x));
     }
@@ -102,8 +98,7 @@ static uint32_t reverse_bits(uint32_t value)
 
 bool op_count_bits(struct shader_core *core, const struct micro_op *op, union lanes *out)
 {
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         const uint32_t value = core->slots[op->a].u[i];
         if (op->variant == ISA_POPCOUNT) {
             out->u[i] = __builtin_popcount(value);
@@ -167,8 +162,7 @@ static void reduce_lanes(const struct micro_op *op, const union lanes *source, u
 {
     const enum isa_reduction reduction = op->variant & ~ISA_IN_QUAD;
     uint32_t total = identity_of(reduction);
-    FOR_LANES_IN(i, lanes)
-    {
+    EACH_BIT (i, lanes) {
         const uint32_t value = source->u[i];
         /* The first value stands alone: adding it to 0 would lose the sign of -0. */
         const bool alone = reduction >= ISA_REDUCE_FMIN && i == (uint32_t)__builtin_ctz(lanes);
@@ -176,8 +170,7 @@ static void reduce_lanes(const struct micro_op *op, const union lanes *source, u
         total = alone ? float_result(source->f[i]) : shader_combine(reduction, total, value);
     }
     if (op->code == OP_REDUCE) {
-        FOR_LANES_IN(i, lanes)
-        {
+        EACH_BIT (i, lanes) {
             out->u[i] = total;
         }
     }
@@ -185,7 +178,7 @@ static void reduce_lanes(const struct micro_op *op, const union lanes *source, u
 
 bool op_reduce(struct shader_core *core, const struct micro_op *op, union lanes *out)
 {
-    const unsigned width = op->variant & ISA_IN_QUAD ? QUAD : SHADER_LANES;
+    const unsigned width = op->variant & ISA_IN_QUAD ? QUAD_LANES : SHADER_LANES;
     const uint32_t scope = SHADER_ALL_LANES >> (SHADER_LANES - width);
     const union lanes source = core->slots[op->a];
     for (unsigned first = 0; first < SHADER_LANES; first += width) {
@@ -209,10 +202,9 @@ static union lanes read_across(const struct shader_core *core, unsigned slot)
 bool op_shuffle(struct shader_core *core, const struct micro_op *op, union lanes *out)
 {
     const union lanes source = read_across(core, op->a);
-    const uint32_t width = op->variant & ISA_SHUFFLE_WHOLE_GROUP ? SHADER_LANES : QUAD;
+    const uint32_t width = op->variant & ISA_SHUFFLE_WHOLE_GROUP ? SHADER_LANES : QUAD_LANES;
     const enum isa_shuffle kind = op->variant & ~ISA_SHUFFLE_WHOLE_GROUP;
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         const uint32_t own = i & (width - 1);
         const uint32_t operand = core->slots[op->b].u[i];
         const uint32_t other = kind == ISA_SHUFFLE_INDEX ? operand

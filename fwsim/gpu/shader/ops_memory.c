@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 
-#define SHARED_ROOT UINT32_C(0x80000000)
 #define MAX_ACCESS (PROGRAM_MAX_RESULTS * sizeof(uint32_t))
 
 /* An unmapped load gives 0 and an unmapped store is dropped, unless faults are hard. */
@@ -22,8 +21,7 @@ static inline bool gather(struct shader_core *core, const struct micro_op *op, s
 {
     struct gpu_port *port = core->call.port;
     const size_t elements = op->elements;
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         const uint64_t address = device_address(core, op, i);
         uint8_t copy[MAX_ACCESS];
         const uint8_t *bytes = stays_in_page(address, size * elements)
@@ -114,8 +112,7 @@ bool op_atomic(struct shader_core *core, const struct micro_op *op, union lanes 
 {
     const struct micro_op word_access = {.a = op->a, .b = op->b, .shift = 2, .variant = 2};
     const uint32_t storing = storing_lanes(core);
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         const uint64_t address = device_address(core, &word_access, i);
         uint32_t old = 0;
         if (storing >> i & 1) {
@@ -143,9 +140,10 @@ static bool check_shared(struct shader_core *core, const struct micro_op *op)
     for (size_t i = 0; i < SHADER_LANES; i++) {
         highest = MAX(highest, core->slots[op->b].u[i] & core->enable.u[i]);
     }
-    if (root != SHARED_ROOT) {
+    if (root != SHADER_SHARED_ROOT) {
         return gpu_fail(&core->failure, GPU_JOB_UNSUPPORTED,
-                        "the shared-memory root is 0x%x; only 0x%x is known", root, SHARED_ROOT);
+                        "the shared-memory root is 0x%x; only 0x%x is known", root,
+                        SHADER_SHARED_ROOT);
     }
     return highest < size / sizeof(uint32_t) ||
            gpu_fail(&core->failure, GPU_JOB_UNSUPPORTED,
@@ -168,8 +166,7 @@ bool op_shared(struct shader_core *core, const struct micro_op *op, union lanes 
         }
         return true;
     }
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         uint8_t *word = shared + sizeof(uint32_t) * index[i];
         const uint32_t old = load_le(word, sizeof(old));
         if (op->code == OP_SHARED_ATOMIC) {
@@ -201,8 +198,7 @@ bool op_frame_load(struct shader_core *core, const struct micro_op *op, union la
         *out = core->frame->words[op->immediate];
         return true;
     }
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         uint32_t word;
         if (!find_frame_word(core, op, i, &word)) {
             return false;
@@ -234,8 +230,7 @@ bool op_frame_store(struct shader_core *core, const struct micro_op *op, union l
         *open_frame_word(core, op->immediate) = core->slots[op->c];
         return true;
     }
-    FOR_LANES_IN(i, core->call.active)
-    {
+    EACH_BIT (i, core->call.active) {
         uint32_t word;
         if (!find_frame_word(core, op, i, &word)) {
             return false;

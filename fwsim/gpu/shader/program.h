@@ -77,10 +77,9 @@ enum opcode {
     OP_PROJECT,
     OP_LOAD, /* base a and a + 1, index b, data from c; variant: log2 of the element's size */
     OP_STORE,
-    OP_FIRST_SCALAR,
 
     /* The rest work lane by lane, or call a hook. */
-    OP_FMA_TO_HALF = OP_FIRST_SCALAR, /* variant: 1 to saturate */
+    OP_FMA_TO_HALF, /* variant: 1 to saturate */
     OP_FUNCTION,
     OP_COUNT_BITS, /* variant: the enum isa_op */
     OP_SPECIAL,
@@ -144,7 +143,7 @@ struct program_instruction {
 
 /* Consecutive code bytes. Each run's follow the previous run's in `code`. */
 struct program_run {
-    uint64_t address;
+    uint64_t address; /* first, as the key */
     uint32_t size;
 };
 
@@ -166,8 +165,7 @@ struct shader_program {
     uint8_t cleared[SLOT_TEMPORARIES]; /* slots that it may read before it writes them */
 };
 
-/* Decodes all code that is reachable from `entry`. A flaw fails only a SIMD group that gets there.
- */
+/* Decodes all code that `entry` can reach. A flaw fails only a SIMD group that gets there. */
 struct shader_program *program_translate(struct gpu_port *port, uint64_t entry);
 void program_unref(struct shader_program *program);
 

@@ -9,6 +9,7 @@
 #define SHADER_ALL_LANES UINT32_MAX
 #define SHADER_UNIFORMS 256
 #define SHADER_MAX_SHARED_BYTES 32768
+#define SHADER_SHARED_ROOT UINT32_C(0x80000000)
 
 /* One register of a SIMD group. In a fragment program, lane 4q + 2y + x is pixel x, y of quad q. */
 union lanes {
@@ -24,23 +25,15 @@ struct shader_program; /* decoded code */
 /* What the code that is reachable from a program's entry contains. */
 enum shader_trait {
     SHADER_STORES = 1 << 0, /* device stores or atomics */
-    SHADER_BARRIER = 1 << 1,
-    SHADER_COVERAGE = 1 << 2,
-    SHADER_DEPTH_OUTPUT = 1 << 3,
-    SHADER_TILE_LOAD = 1 << 4,
-    SHADER_SAMPLES = 1 << 5,    /* texture samples or fetches */
-    SHADER_CROSS_LANE = 1 << 6, /* derivatives, shuffles, reductions or ballots */
-    SHADER_JUMPS_BACK = 1 << 7, /* without it, no instruction runs twice */
+    SHADER_COVERAGE = 1 << 1,
+    SHADER_DEPTH_OUTPUT = 1 << 2,
 };
 
 /* What a launch program leaves behind. */
 struct shader_launch {
     uint32_t uniforms[SHADER_UNIFORMS];
     uint64_t entry;
-    uint64_t allocation;   /* the 8 bytes of the allocation instruction */
-    uint32_t shared_bytes; /* as a compute launch reads the allocation */
-    uint32_t frame_bytes;
-    uint32_t export_words;
+    uint32_t shared_bytes;
     uint32_t length; /* of both programs, in instructions */
     unsigned traits; /* enum shader_trait */
     struct shader_program *program;

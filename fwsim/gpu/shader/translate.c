@@ -37,7 +37,7 @@ static size_t fetch(struct gpu_port *port, uint64_t address, uint8_t bytes[ISA_M
     for (const uint8_t *page;
          size < ISA_MAX_SIZE && (page = gpu_port_peek_page(port, address + size));) {
         const size_t part = size_within_page(address + size, ISA_MAX_SIZE - size);
-        memcpy(bytes + size, page + ((address + size) & GPU_PAGE_MASK), part);
+        memcpy(bytes + size, page + PAGE_OFFSET(address + size), part);
         size += part;
     }
     return size;
@@ -103,13 +103,7 @@ static void lower_masking(struct builder *builder, const struct isa_instruction 
 
 static void lower_setup(struct builder *builder, const struct isa_instruction *instruction)
 {
-    const struct isa_operand *operands = instruction->operands;
-    const union op_details details = {.numbers = {
-                                          operands[ISA_A].number,
-                                          instruction->op == ISA_SETUP_FRAME
-                                              ? (uint64_t)operands[ISA_EXPORT_WORDS].number
-                                              : (uint64_t)instruction->word,
-                                      }};
+    const union op_details details = {.numbers = {instruction->operands[ISA_A].number}};
     build(builder, (struct micro_op){
                        .code = OP_SETUP,
                        .variant = instruction->op,
@@ -143,7 +137,6 @@ static bool lower_instruction(struct translator *translator,
     case ISA_ORDER:
         return true;
     case ISA_BARRIER:
-        builder->program->traits |= SHADER_BARRIER;
         build(builder, (struct micro_op){.code = OP_BARRIER});
         return true;
     case ISA_SETUP_SHARED:
@@ -246,11 +239,7 @@ static void resolve_jumps(struct translator *translator)
             index = program->instructions->len;
             translate_run(translator, jump.target);
         }
-        struct micro_op *op = &g_array_index(program->ops, struct micro_op, jump.op);
-        op->immediate = index;
-        if (program_instruction(program, index)->first_op <= jump.op) {
-            program->traits |= SHADER_JUMPS_BACK;
-        }
+        g_array_index(program->ops, struct micro_op, jump.op).immediate = index;
     }
 }
 

@@ -3,8 +3,8 @@
 #ifndef FWSIM_GPU_SHADER_VECTOR_OPS_H
 #define FWSIM_GPU_SHADER_VECTOR_OPS_H
 
+#include "gpu/floats.h"
 #include "gpu/shader/core.h"
-#include "gpu/shader/floats.h"
 
 #include <math.h>
 
@@ -95,7 +95,7 @@ static inline void round_floats(enum isa_rounding rounding, const union lanes *a
 }
 
 /* NaN gives 0. */
-static inline float clamp_float(float value, float least, float greatest)
+static inline float clamp_number(float value, float least, float greatest)
 {
     const float number = isnan(value) ? 0 : value;
     const float raised = number > least ? number : least;
@@ -107,14 +107,14 @@ static inline void to_integers(enum isa_range_kind range, const union lanes *a, 
 {
     switch (range) {
     case ISA_TO_S32:
-        EACH((uint32_t)(int32_t)clamp_float(a->f[i], -0x1p31F, 0x1.fffffep30F) |
+        EACH((uint32_t)(int32_t)clamp_number(a->f[i], -0x1p31F, 0x1.fffffep30F) |
              (a->f[i] >= 0x1p31F ? INT32_MAX : 0));
         break;
     case ISA_TO_U32:
-        EACH((uint32_t)clamp_float(a->f[i], 0, 0x1.fffffep31F) | ONES_IF(a->f[i] >= 0x1p32F));
+        EACH((uint32_t)clamp_number(a->f[i], 0, 0x1.fffffep31F) | ONES_IF(a->f[i] >= 0x1p32F));
         break;
     case ISA_TO_U16:
-        EACH((int32_t)clamp_float(a->f[i], 0, UINT16_MAX));
+        EACH((int32_t)clamp_number(a->f[i], 0, UINT16_MAX));
         break;
     }
 }
@@ -137,7 +137,7 @@ static inline struct packing describe_packing(enum isa_packing format)
 /* The addend leaves the exact product, rounded once, in the low bits. */
 static inline uint32_t pack_one(struct packing packing, float least, float value)
 {
-    return float_to_bits(fmaf(clamp_float(value, least, 1), packing.scale, 0x1.8p23F)) &
+    return float_to_bits(fmaf(clamp_number(value, least, 1), packing.scale, 0x1.8p23F)) &
            packing.mask;
 }
 

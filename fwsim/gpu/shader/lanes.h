@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Helpers for loops over a SIMD group that the compiler turns into host vector code. */
-#ifndef FWSIM_GPU_IMAGE_LANES_H
-#define FWSIM_GPU_IMAGE_LANES_H
+#ifndef FWSIM_GPU_SHADER_LANES_H
+#define FWSIM_GPU_SHADER_LANES_H
 
 #include "gpu/shader/shader.h"
 

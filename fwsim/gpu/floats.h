@@ -3,8 +3,8 @@
  * The GPU's float rules, on raw bits. They do not use the host's flush-to-zero mode, because hosts
  * differ in what it means.
  */
-#ifndef FWSIM_GPU_SHADER_FLOATS_H
-#define FWSIM_GPU_SHADER_FLOATS_H
+#ifndef FWSIM_GPU_FLOATS_H
+#define FWSIM_GPU_FLOATS_H
 
 #include <stdint.h>
 #include <string.h>
