@@ -8,24 +8,15 @@
 
 #include <inttypes.h>
 
-#define SHARED_ROOT 0x80000000
-
 enum {
     MAX_POINTERS = FIRST_CONSTANT / 2,
     MAX_TEXTURES = 16,
-    MAX_SHARED_BYTES = 32768,
     MIN_SHARED_BYTES = 128,
     MAX_FRAME_BYTES = 32768,
     LOAD_WORDS = 4,
     /* The short move reaches no further. */
     SHORT_MOVE_UNIFORMS = 64,
 };
-
-static GBytes *assemble(struct loader *loader, struct isa_source source)
-{
-    source.symbols = loader->symbols;
-    return loader->reader.error ? NULL : isa_assemble(&source, &loader->reader.error);
-}
 
 void statement_program(struct loader *loader)
 {
@@ -42,8 +33,9 @@ void statement_program(struct loader *loader)
         .size = reader->code.size,
         .first_line = reader->code.line,
         .origin = at ? loader_address(loader, at, 0) : loader_reserve(loader, ARENA_CODE, 0),
+        .symbols = loader->symbols,
     };
-    g_autoptr(GBytes) code = assemble(loader, source);
+    g_autoptr(GBytes) code = reader->error ? NULL : isa_assemble(&source, &reader->error);
     if (code && program) {
         program->size = g_bytes_get_size(code);
         if (loader_locate(loader, name, program, ARENA_CODE)) {
@@ -55,10 +47,13 @@ void statement_program(struct loader *loader)
 static uint64_t place_code(struct loader *loader, enum arena arena, const char *text)
 {
     const struct isa_source source = {.name = "generated code", .text = text, .size = strlen(text)};
-    g_autoptr(GBytes) code =
-        loader->reader.error ? NULL : isa_assemble(&source, &loader->reader.error);
-    return code ? loader_place(loader, arena, g_bytes_get_data(code, NULL), g_bytes_get_size(code))
-                : 0;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) code = isa_assemble(&source, &error);
+    if (!code) {
+        reader_fail(&loader->reader, NULL, "%s", error->message);
+        return 0;
+    }
+    return loader_place(loader, arena, g_bytes_get_data(code, NULL), g_bytes_get_size(code));
 }
 
 uint64_t program_place(struct loader *loader, const char *text)
@@ -115,7 +110,7 @@ void launch_read(struct loader *loader, enum stage stage, struct launch_argument
     };
     if (stage == STAGE_COMPUTE) {
         const uint32_t bytes =
-            word_number(reader, reader_option(reader, "shared"), 0, MAX_SHARED_BYTES, 0);
+            word_number(reader, reader_option(reader, "shared"), 0, SHADER_MAX_SHARED_BYTES, 0);
         arguments->shared_bytes = bytes ? MAX(BIT(g_bit_storage(bytes - 1)), MIN_SHARED_BYTES) : 0;
     } else {
         const char *images =
@@ -131,7 +126,7 @@ void launch_read(struct loader *loader, enum stage stage, struct launch_argument
         launch_set_pointer(arguments, slot++, loader_address(loader, &buffers[i], 0));
     }
     if (arguments->shared_bytes) {
-        launch_set_pointer(arguments, slot, SHARED_ROOT);
+        launch_set_pointer(arguments, slot, SHADER_SHARED_ROOT);
     }
     read_constants(loader, arguments);
 }

@@ -97,6 +97,9 @@ END_TEST
 static const struct example texts[] = {
     {"", ""},
     {".zero 0", ""},
+    {"\xff\xfes", "t.s:1:1: unexpected byte 0xff; assembly is UTF-8, and ASCII outside comments"},
+    {".byte \xe2\x88\x92 1",
+     "t.s:1:7: unexpected byte 0xe2; assembly is UTF-8, and ASCII outside comments"},
     {"jump_any missing, sat", "t.s:1:10: 'missing' is not defined"},
     {".byte 1, -1, 255\n.half 0x1234\n.word 0b101\n.quad -2", "01ffff341205000000feffffffffffffff"},
     {".float 1, -2.5, 1e-3, inf\n.word 0.5", "0000803f000020c06f12833a0000807f0000003f"},
@@ -144,7 +147,7 @@ static const struct example texts[] = {
     {".org 0", "t.s:1:6: the address is already 0x1000"},
     {".text", "t.s:1:1: '.text' is not a directive"},
     {"stop flip={32}", "t.s:1:1: this 'stop' has only 32 bits to flip"},
-    {"\x01", "t.s:1:1: expected an instruction, a directive or a label"},
+    {"@", "t.s:1:1: expected an instruction, a directive or a label"},
 };
 
 START_TEST(text_gives_its_bytes_or_its_error)

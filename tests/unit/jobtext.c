@@ -92,6 +92,7 @@ START_TEST(errors_give_line_column_and_cause)
         {"program p {\n  stop\n  fadd r0, r1, r999\n}", "4:16: "},
         {"dispatch p grid=1", "2:10: 'p' is not defined above"},
         {"buffer p u8 0\ndispatch p grid=1", "3:10: 'p' is a buffer, not a program"},
+        {"program p at=0x800000000000 {\nstop\n}\ndispatch p grid=1", "5:1: generated code:"},
         {IDLE "dispatch idle", "6:1: 'dispatch' needs grid="},
         {IDLE "dispatch idle grid=1 more", "6:22: unexpected 'more'"},
         {IDLE PASS, "7:1: a job is either compute or render"},
@@ -136,6 +137,18 @@ START_TEST(uniforms_pointers_and_frames_reach_the_program)
 }
 END_TEST
 
+START_TEST(a_name_does_not_hide_a_special_register_from_getsr)
+{
+    g_autoptr(Played) played =
+        play("buffer lane at=0x4000 size=8\n"
+             "program p {\ngetsr r0, lane\nmov r1, lane\niadd r1, r1, r0\n"
+             "store [u0 + r0*4], r1\nstop\n}\n"
+             "dispatch p grid=2 buffers=lane\nexpect lane u32 0x4000 0x4001");
+    g_autofree char *problem = played_problem(played);
+    ck_assert_str_eq(problem, "");
+}
+END_TEST
+
 START_TEST(an_overrun_meets_an_unmapped_page)
 {
     g_autoptr(Played) played = play("buffer a size=16384\nbuffer b size=4\noptions hard-faults=%s\n"
@@ -153,5 +166,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_first_difference_is_named, 0, 9);
     tcase_add_test(tests, errors_give_line_column_and_cause);
     tcase_add_test(tests, uniforms_pointers_and_frames_reach_the_program);
+    tcase_add_test(tests, a_name_does_not_hide_a_special_register_from_getsr);
     tcase_add_loop_test(tests, an_overrun_meets_an_unmapped_page, 0, 2);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Lines, labels and directives. The first pass finds the labels, and the second writes the bytes.
- */
+/* Lines, labels and directives. One pass finds the labels, and a second writes the bytes. */
 #include "gpu/isa/assembler.h"
 
 #include "gpu/isa/parser.h"
 #include "util/error.h"
+#include "util/text.h"
 
 #include <inttypes.h>
 
@@ -163,7 +163,10 @@ static bool assemble_instruction(struct assembler *assembler, unsigned column, c
     struct parser *parser = &assembler->parser;
     struct parsed_instruction instruction = {.statement.address = parser->address};
     g_strlcpy(instruction.statement.mnemonic, name, ISA_MAX_MNEMONIC);
-    if (!parse_instruction(parser, &instruction)) {
+    parser->wants_special = strcmp(name, "getsr") == 0;
+    const bool parsed = parse_instruction(parser, &instruction);
+    parser->wants_special = false;
+    if (!parsed) {
         return false;
     }
     if (!first_pass(assembler)) {
@@ -230,12 +233,12 @@ static const char *find_comment(const char *line, const char *end)
 
 static bool assemble_pass(struct assembler *assembler, const struct isa_source *source)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const size_t mark = strlen(BYTE_ORDER_MARK);
     struct parser *parser = &assembler->parser;
     const char *line = source->size ? source->text : "";
     const char *end = line + source->size;
-    if (source->size >= 3 && memcmp(line, byte_order_mark, 3) == 0) {
-        line += 3;
+    if (source->size >= mark && memcmp(line, BYTE_ORDER_MARK, mark) == 0) {
+        line += mark;
     }
     g_byte_array_set_size(assembler->output, 0);
     for (parser->line_number = MAX(source->first_line, 1); line < end; parser->line_number++) {

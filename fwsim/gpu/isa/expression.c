@@ -2,6 +2,8 @@
 /* Expressions, with C's precedence. Integers have 64 bits and wrap. */
 #include "gpu/isa/parser.h"
 
+#include "gpu/floats.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -13,12 +15,14 @@ static const char *const operators[][3] = {
     {"|"}, {"^"}, {"&"}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "%"},
 };
 
+static float as_real(const struct value *value)
+{
+    return value->is_real ? value->real : (float)value->integer;
+}
+
 uint32_t value_float_bits(const struct value *value)
 {
-    const float real = value->is_real ? value->real : (float)value->integer;
-    uint32_t bits;
-    memcpy(&bits, &real, sizeof(bits));
-    return bits;
+    return float_to_bits(as_real(value));
 }
 
 static bool is_number_character(const char *text, size_t length, const char *next)
@@ -88,7 +92,7 @@ static bool parse_name(struct parser *parser, struct value *value)
 
     const struct value *symbol = g_hash_table_lookup(parser->symbols, name);
     const int special = isa_special_number(name);
-    if (symbol) {
+    if (symbol && !(special >= 0 && parser->wants_special)) {
         *value = *symbol;
     } else if (special >= 0) {
         value->integer = special;
@@ -148,8 +152,8 @@ bool parse_factor(struct parser *parser, struct value *value)
 static bool apply_to_floats(struct parser *parser, unsigned column, char sign, struct value *left,
                             const struct value *right)
 {
-    const float a = left->is_real ? left->real : (float)left->integer;
-    const float b = right->is_real ? right->real : (float)right->integer;
+    const float a = as_real(left);
+    const float b = as_real(right);
     left->is_real = true;
     left->real = sign == '+' ? a + b : sign == '-' ? a - b : sign == '*' ? a * b : a / b;
     return strchr("+-*/", sign) || need_integer(parser, column, left);

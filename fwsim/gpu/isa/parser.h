@@ -22,6 +22,7 @@ struct parser {
     GHashTable *symbols; /* lower-case name to struct value */
     uint64_t address;
     bool allow_undefined; /* in the first pass */
+    bool wants_special;   /* a special register's name then hides a given symbol */
     unsigned nesting;
 };
 

@@ -2,17 +2,19 @@
 #include "gpu/isa/parser.h"
 
 #include "util/error.h"
+#include "util/text.h"
 
 #define MAX_REGISTER_NUMBER 99999
 
 unsigned parser_column(struct parser *parser)
 {
-    static const char no_break_space[] = "\xc2\xa0";
+    const ptrdiff_t wide = strlen(NO_BREAK_SPACE);
     while (parser->next < parser->end) {
         if (g_ascii_isspace(*parser->next)) {
             parser->next++;
-        } else if (parser->end - parser->next >= 2 && !memcmp(parser->next, no_break_space, 2)) {
-            parser->next += 2;
+        } else if (parser->end - parser->next >= wide &&
+                   !memcmp(parser->next, NO_BREAK_SPACE, wide)) {
+            parser->next += wide;
         } else {
             break;
         }
@@ -22,9 +24,16 @@ unsigned parser_column(struct parser *parser)
 
 bool parser_fail(struct parser *parser, unsigned column, const char *format, ...)
 {
+    /* Such a byte is the cause, and may look like what was expected, or not show at all. */
+    const char *place = parser->line + column - 1;
+    const bool is_foreign = place < parser->end && !g_ascii_isgraph(*place);
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *message =
+        is_foreign ? g_strdup_printf(
+                         "unexpected byte 0x%02x; assembly is UTF-8, and ASCII outside comments",
+                         (uint8_t)*place)
+                   : g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (parser->line_number == 0) {
         return FAIL(parser->error, "%s: %s", parser->name, message);
