@@ -123,14 +123,6 @@ static bool compare_with(const struct bench_scene *scene, const Played *job,
     return good;
 }
 
-static Played *load(const char *text)
-{
-    g_autoptr(GError) error = NULL;
-    Played *job = played_load(text, 1, &error);
-    g_assert_no_error(error);
-    return job;
-}
-
 static bool bench_scene(const struct bench_scene *scene, Played *job, unsigned threads,
                         const struct options *options)
 {
@@ -175,7 +167,7 @@ static bool bench_vector_add(const struct options *options)
     replace_text(&text, "^(buffer|expect) .*", "");
     replace_text(&text, "^agxsim-job .*", data);
     replace_text(&text, "grid=\\d+ group=\\d+", grid);
-    g_autoptr(Played) job = load(text);
+    g_autoptr(Played) job = played_new(text);
 
     g_autofree float *memory = g_new(float, 3 * VECTOR_LENGTH);
     struct vectors vectors = {memory, memory + VECTOR_LENGTH, memory + 2 * VECTOR_LENGTH,
@@ -224,7 +216,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < G_N_ELEMENTS(bench_scenes); i++) {
         if (is_wanted(&options, bench_scenes[i].name)) {
             g_autofree char *text = bench_scenes[i].make_job();
-            g_autoptr(Played) job = load(text);
+            g_autoptr(Played) job = played_new(text);
             good &= bench_scene(&bench_scenes[i], job, 1, &options);
             good &= cores == 1 || bench_scene(&bench_scenes[i], job, cores, &options);
         }

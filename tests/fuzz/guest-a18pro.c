@@ -3,30 +3,18 @@
 #include "lib/a18-driver.h"
 #include "lib/hostile.h"
 
-#define STREAM UINT64_C(0x1000000000)
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 enum {
     STEP_LIMIT = 48,
     STEPS_BEFORE_LATE_INIT = 4,
 };
 
 enum step {
-    ADD_COMPUTE,
+    ADD_COMPUTE = HOSTILE_STEP_COUNT,
     ADD_RENDER,
     PUBLISH,
     CONTROL,
-    OVERWRITE,
-    REDIRECT,
-    REMAP,
     REGISTER,
     MESSAGE,
-    PASS_TIME,
-    MAINTAIN,
-    INJECT,
-    ASK_WHY,
-    RESET,
     STEP_COUNT,
 };
 
@@ -39,14 +27,7 @@ static void add_work(struct hostile *hostile, const struct a18_work *work)
 
 static void add_render(struct hostile *hostile, struct a18_driver *driver)
 {
-    static const struct gpu_render pass = {.vdm_stream = STREAM + sizeof(uint32_t),
-                                           .width = 32,
-                                           .height = 32,
-                                           .layers = 1,
-                                           .samples = 1,
-                                           .tile_width = 32,
-                                           .tile_height = 32,
-                                           .sample_bytes = 8};
+    const struct gpu_render pass = hostile_load_pass(driver->machine, A18_CONTEXT);
     struct a18_work works[2];
 
     a18_add_render(driver, &pass, works);
@@ -68,7 +49,7 @@ static void run_step(struct hostile *hostile, struct a18_driver *driver)
 
     switch ((enum step)(choice % STEP_COUNT)) {
     case ADD_COMPUTE: {
-        const struct a18_work work = a18_add_compute(driver, STREAM);
+        const struct a18_work work = a18_add_empty_compute(driver);
         add_work(hostile, &work);
         break;
     }
@@ -79,7 +60,7 @@ static void run_step(struct hostile *hostile, struct a18_driver *driver)
         driver->lanes[engine].announced &= hostile_take(hostile, 1) != 0xff;
         a18_fill_slot(driver, engine);
         if (choice & 0x80) {
-            hostile_overwrite(hostile);
+            hostile_run_step(hostile, HOSTILE_OVERWRITE);
         }
         a18_ring(driver);
         break;
@@ -90,15 +71,6 @@ static void run_step(struct hostile *hostile, struct a18_driver *driver)
         a18_send(&driver->primary, 0x21, CONTROL_DOORBELL);
         break;
     }
-    case OVERWRITE:
-        hostile_overwrite(hostile);
-        break;
-    case REDIRECT:
-        hostile_redirect(hostile);
-        break;
-    case REMAP:
-        hostile_remap(hostile);
-        break;
     case REGISTER:
         hostile_poke_register(hostile, registers, G_N_ELEMENTS(registers));
         break;
@@ -108,20 +80,8 @@ static void run_step(struct hostile *hostile, struct a18_driver *driver)
         a18_send(instance, endpoint, word);
         break;
     }
-    case PASS_TIME:
-        hostile_pass_time(hostile);
-        break;
-    case MAINTAIN:
-        hostile_invalidate_or_clean(hostile);
-        break;
-    case INJECT:
-        hostile_inject_fault(hostile);
-        break;
-    case ASK_WHY:
-        hostile_ask_why(hostile);
-        break;
     default:
-        fwsim_reset(driver->machine->sim);
+        hostile_run_step(hostile, (enum hostile_step)(choice % STEP_COUNT));
         break;
     }
 }
@@ -136,7 +96,6 @@ static void start_instance(struct hostile *hostile, struct a18_instance *instanc
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const uint32_t stream_ends[] = {0x40000000, 0xc0000000};
     g_autoptr(GArray) objects = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     struct hostile hostile = {data, size, .objects = objects};
     const uint64_t mode = hostile_take(&hostile, 1);
@@ -144,8 +103,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct a18_driver *driver = a18_prepare(&config);
 
     hostile.machine = driver->machine;
-    machine_map(driver->machine, A18_CONTEXT, STREAM, sizeof(stream_ends), GPU_RO);
-    machine_store(driver->machine, A18_CONTEXT, STREAM, stream_ends, sizeof(stream_ends));
     for (size_t i = 0; i < G_N_ELEMENTS(driver->lanes); i++) {
         const struct a18_lane *lane = &driver->lanes[i];
         const struct a18_channel *channel = &driver->channels[3 * A18_CLASS + i];
@@ -166,7 +123,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             run_step(&hostile, driver);
         }
     }
-    hostile_ask_why(&hostile);
+    hostile_run_step(&hostile, HOSTILE_ASK_WHY);
     fwsim_end(driver->machine->sim);
     a18_free(driver);
     return 0;

@@ -7,33 +7,23 @@
 #include "lib/hostile.h"
 #include "lib/mini-scene.h"
 
-#define EMPTY_STREAM UINT64_C(0x1000000000)
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 enum {
     LANES = 4,
+    RENDER_CONTEXT = 1,
     STEP_LIMIT = 48,
+    STEPS_BEFORE_LATE_INIT = 4,
 };
 
 enum step {
-    ADD_WORK,
+    ADD_WORK = HOSTILE_STEP_COUNT,
     ADD_WAIT,
     RENDER,
     PUBLISH,
     RELEASE,
     CONTROL,
     ANSWER,
-    OVERWRITE,
-    REDIRECT,
-    REMAP,
     REGISTER,
     MESSAGE,
-    PASS_TIME,
-    MAINTAIN,
-    INJECT,
-    ASK_WHY,
-    RESET,
     STEP_COUNT,
 };
 
@@ -42,6 +32,7 @@ struct guest {
     struct mini_driver *driver;
     struct mini_lane *lanes[LANES];
     struct mini_renderer renderer;
+    struct gpu_render pass;
     uint64_t heap_control;
     uint32_t blocks_granted;
 };
@@ -55,16 +46,8 @@ static void add_work(struct guest *guest, struct mini_lane *lane)
 
 static void add_render(struct guest *guest)
 {
-    const struct gpu_render pass = {.vdm_stream = EMPTY_STREAM,
-                                    .width = 32,
-                                    .height = 32,
-                                    .layers = 1,
-                                    .samples = 1,
-                                    .tile_width = 32,
-                                    .tile_height = 32,
-                                    .sample_bytes = 8};
     const struct mini_render render =
-        mini_add_render(&guest->renderer, &pass, hostile_take(&guest->hostile, 1) != 0);
+        mini_add_render(&guest->renderer, &guest->pass, hostile_take(&guest->hostile, 1) != 0);
     const uint64_t parts[] = {render.tiling.address, render.shading.address, guest->renderer.heap};
     g_array_append_vals(guest->hostile.objects, parts, G_N_ELEMENTS(parts));
 }
@@ -137,15 +120,6 @@ static void run_step(struct guest *guest)
     case ANSWER:
         answer_event(guest, choice & 0x80);
         break;
-    case OVERWRITE:
-        hostile_overwrite(hostile);
-        break;
-    case REDIRECT:
-        hostile_redirect(hostile);
-        break;
-    case REMAP:
-        hostile_remap(hostile);
-        break;
     case REGISTER:
         hostile_poke_register(hostile, registers, G_N_ELEMENTS(registers));
         break;
@@ -155,20 +129,8 @@ static void run_step(struct guest *guest)
         machine_send(machine, endpoint, word);
         break;
     }
-    case PASS_TIME:
-        hostile_pass_time(hostile);
-        break;
-    case MAINTAIN:
-        hostile_invalidate_or_clean(hostile);
-        break;
-    case INJECT:
-        hostile_inject_fault(hostile);
-        break;
-    case ASK_WHY:
-        hostile_ask_why(hostile);
-        break;
     default:
-        fwsim_reset(machine->sim);
+        hostile_run_step(hostile, (enum hostile_step)(choice % STEP_COUNT));
         break;
     }
 }
@@ -192,11 +154,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                 driver->channels[8].write_cursor,
                                 driver->channels[8].ring};
     g_array_append_vals(guest.hostile.objects, objects, G_N_ELEMENTS(objects));
-    guest.renderer = mini_renderer(driver, 1, 1);
+    guest.renderer = mini_renderer(driver, RENDER_CONTEXT, 1);
     guest.heap_control = machine_peek(driver->machine, guest.renderer.heap + HEAP_CONTROL, 8);
     guest.blocks_granted = 1;
-    machine_map(driver->machine, 1, EMPTY_STREAM, sizeof(uint32_t), GPU_RO);
-    machine_store(driver->machine, 1, EMPTY_STREAM, &(uint32_t){0xc0000000}, sizeof(uint32_t));
+    guest.pass = hostile_load_pass(driver->machine, RENDER_CONTEXT);
     guest.lanes[0] = guest.renderer.tiler;
     guest.lanes[1] = guest.renderer.fragment;
     guest.lanes[2] = mini_lane(driver, COMPUTE, 2, 2);
@@ -209,7 +170,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     mini_start_rtkit(driver);
     for (unsigned i = 0; i < STEP_LIMIT; i++) {
-        if (i == (mode & 0x80 ? 4 : 0)) {
+        if (i == (mode & 0x80 ? STEPS_BEFORE_LATE_INIT : 0)) {
             mini_send_init(driver);
         }
         if (guest.hostile.size > 0) {
@@ -218,7 +179,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     machine_advance(driver->machine, 5 * MACHINE_MILLISECOND);
 
-    hostile_ask_why(&guest.hostile);
+    hostile_run_step(&guest.hostile, HOSTILE_ASK_WHY);
     fwsim_end(driver->machine->sim);
     g_array_unref(guest.hostile.objects);
     mini_free(driver);

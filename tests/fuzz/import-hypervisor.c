@@ -2,8 +2,6 @@
 /* The importer of m1n1's hypervisor logs. */
 #include "lib/log-fuzz.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_log(LOG_HYPERVISOR, data, size);

@@ -2,8 +2,6 @@
 /* The importer of the mailbox histories in macOS panic reports. */
 #include "lib/log-fuzz.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_log(LOG_PANIC, data, size);

@@ -10,8 +10,6 @@
 #include "lib/scratch.h"
 #include "m1n1/snapshot.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static char *folder;
 
 static void put_file(const char *name, const void *bytes, size_t size)

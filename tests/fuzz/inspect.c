@@ -15,9 +15,8 @@
 #include "inspect/show/show.h"
 #include "lib/job-recording.h"
 #include "lib/played.h"
+#include "lib/scratch.h"
 #include "trace/writer.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum edit_kind {
     EDIT_DROP,
@@ -36,17 +35,12 @@ struct __attribute__((packed)) edit {
     uint8_t bytes[12];
 };
 
-static char *path_for(const char *name)
-{
-    return g_strdup_printf("%s/agxsim-fuzz-%d-%s", g_get_tmp_dir(), getpid(), name);
-}
-
 static struct trace_reader *open_original(enum fwsim_chip chip)
 {
     static struct trace_reader *originals[2];
 
     if (!originals[chip]) {
-        g_autofree char *path = path_for("original");
+        g_autofree char *path = scratch_path("original");
         g_autofree char *compute = played_read("tests/data/format-1-compute.job");
         g_autofree char *render = played_read("tests/data/format-1-render.job");
         record_jobs(&(struct fwsim_config){.chip = chip, .record_path = path},
@@ -192,7 +186,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     struct trace_reader *original =
         open_original(data[0] & BIT(7) ? FWSIM_CHIP_A18PRO : FWSIM_CHIP_M4);
-    g_autofree char *path = path_for("damaged");
+    g_autofree char *path = scratch_path("damaged");
     g_autoptr(GError) error = NULL;
     FILE *file = fopen("/dev/null", "w");
 

@@ -7,8 +7,6 @@ enum {
     BUDGET = 5000,
 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct script_source source = {"fuzz", (const char *)data, size, MAX_MEMORY};

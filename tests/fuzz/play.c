@@ -9,11 +9,10 @@
 #include "lib/job-recording.h"
 #include "lib/memory-trace.h"
 #include "lib/played.h"
+#include "lib/scratch.h"
 #include "play/cut.h"
 #include "play/extract.h"
 #include "play/player.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum change {
     CHANGE_DROP,
@@ -56,7 +55,7 @@ static const struct sample *sample_of(enum fwsim_chip chip)
     struct sample *sample = &samples[chip];
 
     if (!sample->trace) {
-        g_autofree char *path = g_strdup_printf("%s/agxsim-fuzz-%d", g_get_tmp_dir(), getpid());
+        g_autofree char *path = scratch_path("trace");
         g_autofree char *compute = played_read("tests/data/format-1-compute.job");
         g_autofree char *triangle = played_read("examples/triangle.job");
         g_autoptr(GString) render = g_string_new(triangle);

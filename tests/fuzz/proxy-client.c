@@ -3,8 +3,6 @@
 #include "target/mac.h"
 #include "util/error.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static bool discard(G_GNUC_UNUSED void *opaque, G_GNUC_UNUSED const void *bytes,
                     G_GNUC_UNUSED size_t size, G_GNUC_UNUSED GError **error)
 {

@@ -20,8 +20,6 @@ enum {
     PATIENCE = 1 << 16, /* the client leaves after so many bytes */
 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static bool collect(void *answers, const uint8_t *bytes, size_t size)
 {
     return g_byte_array_append(answers, bytes, (guint)size)->len < PATIENCE;

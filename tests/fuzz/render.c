@@ -49,7 +49,7 @@ static Played *make_job(unsigned index)
         canvas_draw(canvas, draws[i],
                     "1 2 0.5 1 0 0 0 1  7 1 0.2 1 3 0 0 1  2 14 1 2 0 2 0 1  6 6 -1 1 1 1 0 -1");
     }
-    return played_load(canvas->str, 1, NULL);
+    return played_new(canvas->str);
 }
 
 static uint8_t *map_copy(void *opaque, uint64_t address, enum gpu_access access)
@@ -91,8 +91,6 @@ static void apply_edit(const uint8_t *edit, const struct script *script, struct 
     const uint64_t address = places[place].address + offset % places[place].size;
     map_copy(memory, address & ~GPU_PAGE_MASK, GPU_READ)[address & GPU_PAGE_MASK] ^= edit[3];
 }
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

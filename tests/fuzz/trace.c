@@ -5,11 +5,10 @@
  */
 #include <unistd.h>
 
+#include "lib/scratch.h"
 #include "trace/image.h"
 #include "trace/recording.h"
 #include "trace/writer.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void write_events(const char *path, const uint8_t *bytes, size_t size)
 {
@@ -69,7 +68,7 @@ static void use_at_random(const char *path)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autofree char *path = g_strdup_printf("%s/agxsim-fuzz-%d", g_get_tmp_dir(), getpid());
+    g_autofree char *path = scratch_path("trace");
     struct identity identity = m4_chip.identity;
     struct trace_header header;
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "lib/a18-driver.h"
+#include "lib/stream.h"
 
 #include "lib/mini-render.h"
 
 #define HOST_WINDOW UINT64_C(0xfffffc2000000000)
 #define VERSION UINT64_C(0x0c8aa322039604c0)
-#define SHADER_BASE UINT64_C(0x10000000000)
 #define SETTLE_NS (5 * MACHINE_MILLISECOND)
 
 enum {
@@ -97,9 +97,7 @@ struct a18_driver *a18_prepare(const struct fwsim_config *config)
 
     struct a18_driver *driver = g_new0(struct a18_driver, 1);
     struct machine *machine = driver->machine = machine_new(&complete);
-    const uint64_t link = machine->board.regions[FWSIM_REGION_L2].base | 3;
-    memcpy(machine_physical(machine, machine->roots[FIRMWARE_SPACE] + 2 * sizeof(link)), &link,
-           sizeof(link));
+    machine_link_firmware_table(machine);
 
     driver->next_address = HOST_WINDOW;
     driver->primary = add_instance(driver, 0x482600000, 0);
@@ -231,7 +229,7 @@ static struct a18_work add_group(struct a18_driver *driver, enum test_engine eng
     return (struct a18_work){driver->machine, engine, work};
 }
 
-void a18_add_register(const struct a18_work *work, uint32_t number, uint64_t value)
+static void add_register(const struct a18_work *work, uint32_t number, uint64_t value)
 {
     const uint64_t list = work->address + work_layouts[work->engine].registers;
     const uint64_t count = machine_peek(work->machine, list + 0x708, 2);
@@ -241,24 +239,25 @@ void a18_add_register(const struct a18_work *work, uint32_t number, uint64_t val
     machine_poke(work->machine, list + 0x708, 4, (count + 1) * (12 << 16 | 1));
 }
 
-struct a18_work a18_add_compute(struct a18_driver *driver, uint64_t stream)
+static struct a18_work add_compute(struct a18_driver *driver, uint64_t stream)
 {
     const struct a18_work work = add_group(driver, COMPUTE);
-    uint64_t end = stream;
-    uint32_t word = 0;
 
-    for (; word != 0x40000000; end += sizeof(word)) {
-        machine_load(driver->machine, A18_CONTEXT, end, &word, sizeof(word));
-    }
-    a18_add_register(&work, 0x1a420, stream);
-    a18_add_register(&work, 0x10201, A18_CONTEXT << 8);
-    machine_poke(driver->machine, work.address + 0xee0, 8, end - sizeof(word));
+    add_register(&work, 0x1a420, stream);
+    add_register(&work, 0x10201, A18_CONTEXT << 8);
+    machine_poke(driver->machine, work.address + 0xee0, 8,
+                 stream_last_word(driver->machine, A18_CONTEXT, stream));
     return work;
 }
 
-static void add_register(const void *work, uint32_t number, uint64_t value)
+struct a18_work a18_add_empty_compute(struct a18_driver *driver)
 {
-    a18_add_register(work, number, value);
+    return add_compute(driver, stream_map_empty(driver->machine, A18_CONTEXT));
+}
+
+static void list_register(const void *work, uint32_t number, uint64_t value)
+{
+    add_register(work, number, value);
 }
 
 void a18_add_render(struct a18_driver *driver, const struct gpu_render *pass,
@@ -272,11 +271,11 @@ void a18_add_render(struct a18_driver *driver, const struct gpu_render *pass,
     works[FRAGMENT] = add_group(driver, FRAGMENT);
     machine_poke(machine, shading->address + 0x30, 8,
                  add_child(driver, tiling->address + 0x28, 0x80));
-    mini_list_registers(pass, add_register, tiling, shading);
+    mini_list_registers(pass, list_register, tiling, shading);
     /* As in the public client, the list names another stream once it has started the tiler. */
-    a18_add_register(tiling, 0x1740, 1);
-    a18_add_register(tiling, 0x1c880, 0x682a0);
-    a18_add_register(shading, 0x1731, 1);
+    add_register(tiling, 0x1740, 1);
+    add_register(tiling, 0x1c880, 0x682a0);
+    add_register(shading, 0x1731, 1);
     machine_poke(machine, shading->address + 0x1eb0, 8, SHADER_BASE + pass->partial_background);
     machine_poke(machine, shading->address + 0x1f9c, 8, SHADER_BASE + pass->partial_end_of_tile);
     machine_poke(machine, shading->address + 0x1fb0, 4,
@@ -302,9 +301,7 @@ void a18_ring(const struct a18_driver *driver)
 
 Played *a18_submit_text(struct a18_driver *driver, const char *text)
 {
-    g_autoptr(GError) error = NULL;
-    Played *played = played_load(text, 1, &error);
-    g_assert_no_error(error);
+    Played *played = played_new(text);
 
     played_run_into(played, driver->machine, A18_CONTEXT);
     if (played->script->kind == SCRIPT_RENDER) {
@@ -312,7 +309,7 @@ Played *a18_submit_text(struct a18_driver *driver, const char *text)
         a18_fill_slot(driver, FRAGMENT);
         a18_fill_slot(driver, TILER);
     } else {
-        a18_add_compute(driver, played->script->compute.stream);
+        add_compute(driver, played->script->compute.stream);
         a18_fill_slot(driver, COMPUTE);
     }
     a18_ring(driver);

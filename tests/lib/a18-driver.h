@@ -94,10 +94,9 @@ uint64_t a18_allocate(struct a18_driver *driver, uint64_t size);
 void a18_add_control_record(const struct a18_instance *instance, const void *record, size_t size);
 
 /* Each appends a group of items to its lane. */
-struct a18_work a18_add_compute(struct a18_driver *driver, uint64_t stream);
+struct a18_work a18_add_empty_compute(struct a18_driver *driver);
 void a18_add_render(struct a18_driver *driver, const struct gpu_render *pass,
                     struct a18_work works[2]);
-void a18_add_register(const struct a18_work *work, uint32_t number, uint64_t value);
 void a18_fill_slot(struct a18_driver *driver, enum test_engine engine);
 void a18_ring(const struct a18_driver *driver);
 

@@ -2,6 +2,7 @@
 #include "lib/hostile.h"
 
 #include "faults/spec.h"
+#include "lib/played.h"
 
 /* They keep a run short, and a fault within its reach. */
 enum {
@@ -20,7 +21,7 @@ uint64_t hostile_take(struct hostile *hostile, size_t size)
     return value;
 }
 
-uint64_t hostile_take_object(struct hostile *hostile)
+static uint64_t take_object(struct hostile *hostile)
 {
     return g_array_index(hostile->objects, uint64_t,
                          hostile_take(hostile, 1) % hostile->objects->len);
@@ -29,7 +30,7 @@ uint64_t hostile_take_object(struct hostile *hostile)
 /* Straight to the page, whatever has become of its mapping. */
 static void store(struct hostile *hostile, uint64_t value, size_t size)
 {
-    const uint64_t object = hostile_take_object(hostile);
+    const uint64_t object = take_object(hostile);
     const uint64_t physical = machine_translate(hostile->machine, FIRMWARE_SPACE,
                                                 object + hostile_take(hostile, 2) % 0x1000);
     if (physical - MACHINE_RAM < MACHINE_RAM_SIZE &&
@@ -38,22 +39,22 @@ static void store(struct hostile *hostile, uint64_t value, size_t size)
     }
 }
 
-void hostile_overwrite(struct hostile *hostile)
+static void overwrite(struct hostile *hostile)
 {
     const size_t size = (size_t)1 << hostile_take(hostile, 1) % 4;
     store(hostile, hostile_take(hostile, size), size);
 }
 
-void hostile_redirect(struct hostile *hostile)
+static void redirect(struct hostile *hostile)
 {
-    store(hostile, hostile_take_object(hostile), sizeof(uint64_t));
+    store(hostile, take_object(hostile), sizeof(uint64_t));
 }
 
 /* Withdraws a right or the whole mapping; the machine itself still finds the page. */
-void hostile_remap(struct hostile *hostile)
+static void remap(struct hostile *hostile)
 {
     static const uint8_t bits[] = {0, 1, 6, 7, 10, 53, 54, 55};
-    uint8_t *leaf = machine_leaf(hostile->machine, FIRMWARE_SPACE, hostile_take_object(hostile));
+    uint8_t *leaf = machine_leaf(hostile->machine, FIRMWARE_SPACE, take_object(hostile));
     const uint8_t bit = bits[hostile_take(hostile, 1) % sizeof(bits)];
     leaf[bit / 8] ^= 1U << bit % 8;
 }
@@ -73,7 +74,7 @@ void hostile_fill_control_record(struct hostile *hostile, uint8_t *record, size_
 {
     memset(record, 0, size);
     record[0] = (uint8_t)hostile_take(hostile, 1);
-    const uint64_t pointer = hostile_take_object(hostile);
+    const uint64_t pointer = take_object(hostile);
     memcpy(record + sizeof(uint32_t) + hostile_take(hostile, 1) % (size - 2 * sizeof(pointer)),
            &pointer, sizeof(pointer));
 }
@@ -90,12 +91,12 @@ static uint64_t take_delay(struct hostile *hostile)
     return UINT64_C(1) << hostile_take(hostile, 1) % DELAY_BITS;
 }
 
-void hostile_pass_time(struct hostile *hostile)
+static void pass_time(struct hostile *hostile)
 {
     machine_advance(hostile->machine, take_delay(hostile));
 }
 
-void hostile_invalidate_or_clean(struct hostile *hostile)
+static void invalidate_or_clean(struct hostile *hostile)
 {
     struct fwsim *sim = hostile->machine->sim;
     const uint64_t kind = hostile_take(hostile, 1) % (FWSIM_TLBI_RVAALE1OS + 3);
@@ -149,7 +150,7 @@ static struct trigger take_trigger(struct hostile *hostile)
     };
 }
 
-void hostile_inject_fault(struct hostile *hostile)
+static void inject_fault(struct hostile *hostile)
 {
     struct fault_spec spec = {.kind = hostile_take(hostile, 1) % FAULT_KIND_COUNT};
 
@@ -167,7 +168,38 @@ static void check_link(G_GNUC_UNUSED void *context, const struct fwsim_wait *wai
     g_assert(g_utf8_validate(wait->text, -1, NULL) && *wait->text);
 }
 
-void hostile_ask_why(const struct hostile *hostile)
+static void ask_why(struct hostile *hostile)
 {
     fwsim_explain(hostile->machine->sim, check_link, NULL);
+}
+
+static void reset(struct hostile *hostile)
+{
+    fwsim_reset(hostile->machine->sim);
+}
+
+void hostile_run_step(struct hostile *hostile, enum hostile_step step)
+{
+    static void (*const steps[HOSTILE_STEP_COUNT])(struct hostile *) = {
+        [HOSTILE_OVERWRITE] = overwrite,
+        [HOSTILE_PASS_TIME] = pass_time,
+        [HOSTILE_REDIRECT] = redirect,
+        [HOSTILE_REMAP] = remap,
+        [HOSTILE_MAINTAIN] = invalidate_or_clean,
+        [HOSTILE_INJECT] = inject_fault,
+        [HOSTILE_ASK_WHY] = ask_why,
+        [HOSTILE_RESET] = reset,
+    };
+    steps[step](hostile);
+}
+
+struct gpu_render hostile_load_pass(struct machine *machine, unsigned context)
+{
+    g_autoptr(Played) played = played_new("image frame rgba8 32x32\npass colour=frame\n"
+                                          "program idle {\nstop\n}\nvertex idle\nfragment idle\n"
+                                          "draw points count=0");
+
+    played_run_into(played, machine, context);
+    g_assert_cmpint(played->state, ==, GPU_JOB_DONE);
+    return played->script->render;
 }

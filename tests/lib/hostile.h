@@ -3,6 +3,7 @@
 #ifndef TESTS_HOSTILE_H
 #define TESTS_HOSTILE_H
 
+#include "gpu/render/render.h"
 #include "lib/machine.h"
 
 struct hostile {
@@ -12,26 +13,31 @@ struct hostile {
     GArray *objects; /* firmware addresses */
 };
 
+/* The steps that are the same on every chip. A target numbers its own from the count on. */
+enum hostile_step {
+    HOSTILE_OVERWRITE, /* an object, with a value */
+    HOSTILE_PASS_TIME,
+    HOSTILE_REDIRECT, /* an object, with another's address */
+    HOSTILE_REMAP,
+    HOSTILE_MAINTAIN, /* the TLB or the cache */
+    HOSTILE_INJECT,
+    HOSTILE_ASK_WHY,
+    HOSTILE_RESET,
+    HOSTILE_STEP_COUNT,
+};
+
 /* The next bytes of the input, and zeros after its end. */
 uint64_t hostile_take(struct hostile *hostile, size_t size);
-uint64_t hostile_take_object(struct hostile *hostile);
+/* A seed, and a choice of rules. */
+struct fwsim_config hostile_take_config(struct hostile *hostile);
+uint64_t hostile_take_message(struct hostile *hostile, uint8_t *endpoint);
 
-/* Each spoils one of the objects: with a value, with another's address, or in its mapping. */
-void hostile_overwrite(struct hostile *hostile);
-void hostile_redirect(struct hostile *hostile);
-void hostile_remap(struct hostile *hostile);
-
+void hostile_run_step(struct hostile *hostile, enum hostile_step step);
 /* Reads and writes just above one of the addresses. */
 void hostile_poke_register(struct hostile *hostile, const uint64_t *bases, size_t count);
 /* Any opcode, with the address of an object somewhere in it. */
 void hostile_fill_control_record(struct hostile *hostile, uint8_t *record, size_t size);
-uint64_t hostile_take_message(struct hostile *hostile, uint8_t *endpoint);
-void hostile_pass_time(struct hostile *hostile);
-void hostile_invalidate_or_clean(struct hostile *hostile);
-
-/* What the user of such a guest may do: choose a seed and rules, inject faults, and ask why. */
-struct fwsim_config hostile_take_config(struct hostile *hostile);
-void hostile_inject_fault(struct hostile *hostile);
-void hostile_ask_why(const struct hostile *hostile);
+/* A pass of one tile that runs to its end. Puts what it uses in the context. */
+struct gpu_render hostile_load_pass(struct machine *machine, unsigned context);
 
 #endif

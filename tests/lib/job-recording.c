@@ -4,7 +4,6 @@
 #include "lib/a18-driver.h"
 #include "lib/mini-render.h"
 
-#define END_RECORD 0x40000000
 #define JOB_TIME (50 * MACHINE_MILLISECOND)
 
 enum {
@@ -23,20 +22,14 @@ static void take_messages(struct machine *machine, uint64_t state, uint64_t word
 
 static void submit_to_m4(struct mini_lane *lane, struct mini_renderer *renderer, const char *text)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Played) played = played_load(text, 1, &error);
-    g_assert_no_error(error);
+    g_autoptr(Played) played = played_new(text);
 
     played_run_into(played, lane->driver->machine, CONTEXT);
     if (played->script->kind == SCRIPT_RENDER) {
         mini_add_render(renderer, &played->script->render, true);
         mini_publish_render(renderer);
     } else {
-        uint64_t last_word = played->script->compute.stream;
-        while (played_word(played, last_word) != END_RECORD) {
-            last_word += sizeof(uint32_t);
-        }
-        mini_add_work(lane, played->script->compute.stream, last_word + sizeof(uint32_t));
+        mini_add_stream(lane, played->script->compute.stream);
         mini_publish(lane);
     }
 }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "lib/machine.h"
 
+#include "util/bytes.h"
+#include "util/page.h"
+
 #define ENTRY_ADDRESS UINT64_C(0x3ffffffc000)
-#define PAGE_MASK (FWSIM_PAGE_SIZE - 1)
 
 /* The pages handed out lie between the firmware's segment and the regions at the top. */
 #define FIRST_FREE_PAGE 0x1000
@@ -141,7 +143,7 @@ uint8_t *machine_physical(struct machine *machine, uint64_t address)
     uint8_t *page = ram_page(machine->host.ram, address);
     g_assert(page);
     ram_mark_dirty(machine->host.ram, address);
-    return page + (address & PAGE_MASK);
+    return page + PAGE_OFFSET(address);
 }
 
 uint64_t machine_take_page(struct machine *machine)
@@ -154,9 +156,7 @@ uint64_t machine_take_page(struct machine *machine)
 
 static uint64_t load_entry(const uint8_t *entry)
 {
-    uint64_t value;
-    memcpy(&value, entry, sizeof(value));
-    return value;
+    return load_le(entry, sizeof(uint64_t));
 }
 
 void machine_clean(struct machine *machine, uint64_t address, uint64_t size)
@@ -188,6 +188,13 @@ uint64_t machine_new_table(struct machine *machine)
     return table;
 }
 
+void machine_link_firmware_table(struct machine *machine)
+{
+    const uint64_t place = machine->roots[FIRMWARE_SPACE] + 2 * sizeof(uint64_t);
+    store_le(machine_physical(machine, place), sizeof(uint64_t),
+             machine->board.regions[FWSIM_REGION_L2].base | VALID_TABLE);
+}
+
 static uint64_t root_of(struct machine *machine, unsigned space)
 {
     if (!machine->roots[space]) {
@@ -206,7 +213,7 @@ static uint64_t descend(struct machine *machine, uint64_t table, uint64_t index)
     uint8_t *entry = machine_physical(machine, table + index * sizeof(uint64_t));
     if (!load_entry(entry)) {
         machine_set_entry(machine, table + index * sizeof(uint64_t),
-                          machine_new_table(machine) | 3);
+                          machine_new_table(machine) | VALID_TABLE);
     }
     return load_entry(entry) & ENTRY_ADDRESS;
 }
@@ -231,7 +238,7 @@ uint8_t *machine_leaf(struct machine *machine, unsigned space, uint64_t address)
 uint64_t machine_translate(struct machine *machine, unsigned space, uint64_t address)
 {
     return (load_entry(machine_leaf(machine, space, address)) & ENTRY_ADDRESS) |
-           (address & PAGE_MASK);
+           PAGE_OFFSET(address);
 }
 
 void machine_set_leaf(struct machine *machine, unsigned space, uint64_t address, uint64_t entry)
@@ -243,7 +250,7 @@ void machine_set_leaf(struct machine *machine, unsigned space, uint64_t address,
 void machine_map(struct machine *machine, unsigned space, uint64_t address, uint64_t size,
                  uint64_t flags)
 {
-    for (uint64_t page = address & ~PAGE_MASK; page < address + size; page += FWSIM_PAGE_SIZE) {
+    for (uint64_t page = PAGE_BASE(address); page < address + size; page += FWSIM_PAGE_SIZE) {
         if (!load_entry(machine_leaf(machine, space, page))) {
             machine_set_leaf(machine, space, page, machine_take_page(machine) | flags);
         }
@@ -254,7 +261,7 @@ void machine_store(struct machine *machine, unsigned space, uint64_t address, co
                    size_t size)
 {
     for (size_t done = 0, piece; done < size; done += piece) {
-        piece = MIN(size - done, FWSIM_PAGE_SIZE - ((address + done) & PAGE_MASK));
+        piece = size_within_page(address + done, size - done);
         memcpy(machine_physical(machine, machine_translate(machine, space, address + done)),
                (const uint8_t *)bytes + done, piece);
     }
@@ -264,7 +271,7 @@ void machine_load(struct machine *machine, unsigned space, uint64_t address, voi
                   size_t size)
 {
     for (size_t done = 0, piece; done < size; done += piece) {
-        piece = MIN(size - done, FWSIM_PAGE_SIZE - ((address + done) & PAGE_MASK));
+        piece = size_within_page(address + done, size - done);
         memcpy((uint8_t *)bytes + done,
                machine_physical(machine, machine_translate(machine, space, address + done)), piece);
     }

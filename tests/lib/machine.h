@@ -34,6 +34,7 @@
 #define DOORBELL UINT64_C(0x0083000000000000)
 #define CONTROL_DOORBELL UINT64_C(0x0084000000000011)
 
+#define VALID_TABLE 3
 #define FW_CACHED UINT64_C(0x00c0000000000443)
 #define FW_SHARED UINT64_C(0x00c000000000044b)
 #define FW_SHARED_RO UINT64_C(0x008000000000044b)
@@ -84,6 +85,8 @@ uint64_t machine_take_page(struct machine *machine);
 uint64_t machine_new_table(struct machine *machine);
 /* Stores and cleans an entry at a physical address, and does not invalidate. */
 void machine_set_entry(struct machine *machine, uint64_t place, uint64_t entry);
+/* Links the loader's middle table, as a driver that maps before the firmware runs must. */
+void machine_link_firmware_table(struct machine *machine);
 /* The physical addresses of an address's middle and leaf entries. They make the tables. */
 uint64_t machine_link_place(struct machine *machine, unsigned space, uint64_t address);
 uint64_t machine_leaf_place(struct machine *machine, unsigned space, uint64_t address);
@@ -104,9 +107,7 @@ void machine_load(struct machine *machine, unsigned space, uint64_t address, voi
 void machine_poke(struct machine *machine, uint64_t address, size_t size, uint64_t value);
 uint64_t machine_peek(struct machine *machine, uint64_t address, size_t size);
 
-#define ck_assert_reported(machine, text)                                              \
-    ck_assert_msg(strstr((machine)->reports->str, (text)), "no \"%s\" in: %s", (text), \
-                  (machine)->reports->str)
+#define ck_assert_reported(machine, text) ck_assert_contains((machine)->reports->str, text)
 #define ck_assert_no_reports(machine) ck_assert_str_eq((machine)->reports->str, "")
 
 #endif

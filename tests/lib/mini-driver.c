@@ -155,9 +155,7 @@ struct mini_driver *mini_prepare(struct machine *machine, guint32 seed,
     driver->lanes = g_ptr_array_new_with_free_func(g_free);
     machine->page_stride = 2 * seed + 1;
 
-    const uint64_t link = machine->board.regions[FWSIM_REGION_L2].base | 3;
-    memcpy(machine_physical(machine, machine->roots[FIRMWARE_SPACE] + 2 * sizeof(link)), &link,
-           sizeof(link));
+    machine_link_firmware_table(machine);
     machine_leaf(machine, 0, 0);
 
     driver->root = mini_allocate(driver, ROOT_SIZE, FW_SHARED_RO);
@@ -208,7 +206,7 @@ void mini_start_rtkit(struct mini_driver *driver)
     expect(machine, 0x0088000100000003);
     machine_send(machine, 0, 0x0088000100000000);
     machine_send(machine, 0, 0x0050000100000002);
-    driver->crash_buffer = machine_receive(machine, 1) - 0x0010800000000000;
+    driver->crash_buffer = machine_receive(machine, 1) - CRASH_NOTICE;
     expect(machine, 0x0070000000000020);
     machine_send(machine, 0, 0x00b0000000000020);
     expect(machine, 0x00b0000000000020);

@@ -101,6 +101,8 @@ uint64_t mini_allocate_scratch(struct mini_driver *driver, unsigned context, uin
 /* Appends a record and rings. */
 void mini_control(struct mini_driver *driver, const void *record, size_t size);
 void mini_release(struct mini_lane *lane);
+/* As a driver sets a queue block up anew. */
+void mini_start_afresh(struct mini_lane *lane);
 
 struct mini_lane *mini_lane(struct mini_driver *driver, enum test_engine engine,
                             unsigned priority_class, unsigned context);
@@ -112,6 +114,8 @@ struct mini_work mini_add_work(struct mini_lane *lane, uint64_t stream, uint64_t
 void mini_add_register(const struct mini_work *work, uint32_t number, uint64_t value);
 /* Makes every copy in the Work and its operations agree again, after a field has been changed. */
 void mini_complete(const struct mini_work *work);
+/* A compute Work, for a stream that is in memory already. */
+struct mini_work mini_add_stream(struct mini_lane *lane, uint64_t stream);
 /* A Work whose stream only ends. */
 struct mini_work mini_add_empty_work(struct mini_lane *lane);
 void mini_fill_slot(struct mini_lane *lane);
@@ -123,5 +127,9 @@ void mini_publish(struct mini_lane *lane);
 bool mini_is_retired(const struct mini_work *work);
 /* Takes wake-ups, and only those, until the Work has retired. */
 void mini_await(const struct mini_work *work);
+
+/* Both add an empty Work and publish it. The second awaits it too. */
+struct mini_work mini_submit(struct mini_lane *lane);
+struct mini_work mini_run(struct mini_lane *lane);
 
 #endif

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The mini driver's lanes and Works. */
 #include "lib/mini-fill.h"
+#include "lib/stream.h"
 
-#define EMPTY_STREAM UINT64_C(0x7fff000000)
-#define STREAM_END_WORD 0x40000000
 #define STREAM_BARRIER 0x600fffff
 #define STREAM_LINK 0x20000000
 
@@ -96,6 +95,17 @@ void mini_release(struct mini_lane *lane)
     }
     memcpy(record + RELEASE_CONTEXT, &lane->sched_context, sizeof(lane->sched_context));
     mini_control(lane->driver, record, sizeof(record));
+}
+
+void mini_start_afresh(struct mini_lane *lane)
+{
+    struct machine *machine = lane->driver->machine;
+
+    lane->write_index = 0;
+    lane->announced = false;
+    machine_poke(machine, lane->index_block + INDEX_DONE, 4, 0);
+    machine_poke(machine, lane->index_block + INDEX_FETCH, 4, 0);
+    machine_poke(machine, lane->sched_context, 2, 0xffff);
 }
 
 /* The slot of the next Work. */
@@ -262,12 +272,15 @@ struct mini_work mini_add_work(struct mini_lane *lane, uint64_t stream, uint64_t
     return work;
 }
 
+struct mini_work mini_add_stream(struct mini_lane *lane, uint64_t stream)
+{
+    const uint64_t last_word = stream_last_word(lane->driver->machine, lane->context, stream);
+    return mini_add_work(lane, stream, last_word + sizeof(uint32_t));
+}
+
 struct mini_work mini_add_empty_work(struct mini_lane *lane)
 {
-    const uint32_t end = STREAM_END_WORD;
-    machine_map(lane->driver->machine, lane->context, EMPTY_STREAM, sizeof(end), GPU_RO);
-    machine_store(lane->driver->machine, lane->context, EMPTY_STREAM, &end, sizeof(end));
-    return mini_add_work(lane, EMPTY_STREAM, EMPTY_STREAM + sizeof(end));
+    return mini_add_stream(lane, stream_map_empty(lane->driver->machine, lane->context));
 }
 
 static const struct mini_channel *channel_of(const struct mini_lane *lane)
@@ -341,4 +354,18 @@ void mini_await(const struct mini_work *work)
         machine_poke(machine, driver->event_cursors + REPORT_READ_CURSOR, 4,
                      machine_peek(machine, driver->event_cursors + REPORT_WRITE_CURSOR, 4));
     }
+}
+
+struct mini_work mini_submit(struct mini_lane *lane)
+{
+    const struct mini_work work = mini_add_empty_work(lane);
+    mini_publish(lane);
+    return work;
+}
+
+struct mini_work mini_run(struct mini_lane *lane)
+{
+    const struct mini_work work = mini_submit(lane);
+    mini_await(&work);
+    return work;
 }

@@ -4,12 +4,9 @@
 #include "lib/mini-fill.h"
 
 #define WINDOW UINT64_C(0x1000000000)
-#define SHADER_BASE UINT64_C(0x10000000000)
 
 enum {
     BLOCK_LIMIT = 256,
-    HEAP_PAGE = 0x8000,
-    PAGES_PER_BLOCK = 4,
     TILER_UTILE_REGISTER = 0x10149,
 };
 

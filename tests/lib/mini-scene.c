@@ -46,9 +46,7 @@ static char *scene_text(enum mini_scene scene)
 struct gpu_render mini_load_scene(const struct mini_renderer *renderer, enum mini_scene scene)
 {
     g_autofree char *text = scene_text(scene);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Played) played = played_load(text, 1, &error);
-    g_assert_no_error(error);
+    g_autoptr(Played) played = played_new(text);
 
     /* So that the programs of a partial render are copied too. */
     played->script->heap_bytes = scene == SCENE_OVERFILLS ? 100000 : 0;

@@ -28,6 +28,14 @@ Played *played_load(const char *text, unsigned threads, GError **error)
     return played;
 }
 
+Played *played_new(const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    Played *played = played_load(text, 1, &error);
+    g_assert_no_error(error);
+    return played;
+}
+
 void played_run(Played *played)
 {
     gpu_job_free(played->job);
@@ -77,9 +85,7 @@ Played *play(const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    g_autoptr(GError) error = NULL;
-    Played *played = played_load(text, 1, &error);
-    g_assert_no_error(error);
+    Played *played = played_new(text);
     played_run(played);
     return played;
 }

@@ -20,6 +20,8 @@ char *played_read(const char *path);
 
 /* The text comes without its version line. Gives a job that has not run, or NULL. */
 Played *played_load(const char *text, unsigned threads, GError **error);
+/* The same, for one thread. Aborts if the text is bad. */
+Played *played_new(const char *text);
 void played_run(Played *played);
 /* Also gives a machine's context each page that the run touches, as the run first found it. */
 void played_run_into(Played *played, struct machine *machine, unsigned context);

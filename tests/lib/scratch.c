@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "lib/scratch.h"
 
-#include <glib.h>
 #include <unistd.h>
 
 static char *home;
@@ -36,4 +35,20 @@ void scratch_leave(void)
     scratch_remove(folder);
     g_free(home);
     g_free(folder);
+}
+
+GBytes *scratch_read(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    char *bytes = NULL;
+    gsize size = 0;
+
+    g_file_get_contents(path, &bytes, &size, &error);
+    g_assert_no_error(error);
+    return g_bytes_new_take(bytes, size);
+}
+
+char *scratch_path(const char *name)
+{
+    return g_strdup_printf("%s/agxsim-fuzz-%d-%s", g_get_tmp_dir(), getpid(), name);
 }

@@ -56,7 +56,6 @@ enum {
     COMPUTE_NOTIFIER = 0x010,
     COMPUTE_REGISTER_LIST = 0x020,
     COMPUTE_REGISTERS = 0x720,
-    COMPUTE_REGISTER_COUNT = 0x728,
     COMPUTE_REGISTER_BYTES = 0x72a,
     COMPUTE_JOB_STATE = 0x76c,
     COMPUTE_SAMPLER_HEAP = 0x7e8,
@@ -108,24 +107,10 @@ static inline struct mini_lane *another_lane(const struct trial *t)
     return mini_lane(t->driver, COMPUTE, 2, CONTEXT);
 }
 
-static inline struct mini_work publish_work(struct mini_lane *lane)
-{
-    const struct mini_work work = mini_add_empty_work(lane);
-    mini_publish(lane);
-    return work;
-}
-
-static inline struct mini_work run_work(struct mini_lane *lane)
-{
-    const struct mini_work work = publish_work(lane);
-    mini_await(&work);
-    return work;
-}
-
-/* That of COMPUTING and REPLAYING. Its stream is a launch, a barrier and an end. */
+/* That of COMPUTING and REPLAYING.   */
 static inline void publish_kernel(const struct trial *t)
 {
-    mini_add_work(t->lane, t->stream, t->stream + 12 * sizeof(uint32_t));
+    mini_add_stream(t->lane, t->stream);
     mini_publish(t->lane);
 }
 
@@ -138,16 +123,6 @@ static inline void run_kernel(const struct trial *t)
 static inline uint64_t page_behind(const struct trial *t, unsigned space, uint64_t address)
 {
     return PAGE_BASE(machine_translate(t->machine, space, address));
-}
-
-/* As a driver sets a queue block up anew. */
-static inline void start_afresh(const struct trial *t, struct mini_lane *lane)
-{
-    lane->write_index = 0;
-    lane->announced = false;
-    poke32(t, lane->index_block + INDEX_DONE, 0);
-    poke32(t, lane->index_block + INDEX_FETCH, 0);
-    machine_poke(t->machine, lane->sched_context, 2, 0xffff);
 }
 
 #endif

@@ -2,7 +2,6 @@
 /* Cases for the rules on page tables, the TLB, and memory that can still be reached. */
 #include "rules/case.h"
 
-#define VALID_TABLE 3
 #define LEAF_TABLE_SPAN (UINT64_C(1) << 25)
 #define SHUT_DOWN UINT64_C(0x0060000000000001)
 
@@ -45,7 +44,7 @@ static void unmap_idle_page(struct trial *t)
 {
     machine_map(t->machine, CONTEXT, FREE_GPU_PAGE, 1, GPU_RW);
     set_leaf(t, CONTEXT, FREE_GPU_PAGE, 0);
-    run_work(t->lane);
+    mini_run(t->lane);
 }
 
 /* The firmware's pages are global, so their address-space ID says nothing. */
@@ -55,7 +54,7 @@ static void invalidate_firmware_page_by_id(struct trial *t)
     machine_set_entry(t->machine,
                       machine_leaf_place(t->machine, FIRMWARE_SPACE, FREE_FIRMWARE_PAGE), 0);
     fwsim_invalidate_tlb(t->machine->sim, t->trips ? FWSIM_TLBI_ASIDE1OS : FWSIM_TLBI_VMALLE1OS, 0);
-    run_work(t->lane);
+    mini_run(t->lane);
 }
 
 static void unbind_slot(struct trial *t)
@@ -63,7 +62,7 @@ static void unbind_slot(struct trial *t)
     machine_map(t->machine, OTHER_CONTEXT, FREE_GPU_PAGE, 1, GPU_RW);
     unbind(t, OTHER_CONTEXT);
     invalidate_context(t, OTHER_CONTEXT + t->trips);
-    run_work(t->lane);
+    mini_run(t->lane);
 }
 
 static void use_new_page(struct trial *t)
@@ -179,7 +178,7 @@ static void show_event_ring_to_client(struct trial *t)
 
 static void pass_work_to_other_client(struct trial *t)
 {
-    const struct mini_work work = run_work(t->lane);
+    const struct mini_work work = mini_run(t->lane);
 
     if (!t->trips) {
         machine_set_leaf(t->machine, CONTEXT, work.alias, 0);
@@ -190,15 +189,15 @@ static void pass_work_to_other_client(struct trial *t)
 
 static void unmap_register_alias(struct trial *t)
 {
-    const struct mini_work work = publish_work(t->lane);
+    const struct mini_work work = mini_submit(t->lane);
     (t->trips ? let_it_fetch : settle)(t);
     machine_set_leaf(t->machine, 0, work.alias, 0);
 }
 
 static void unmap_queue(struct trial *t)
 {
-    run_work(another_lane(t));
-    run_work(t->lane);
+    mini_run(another_lane(t));
+    mini_run(t->lane);
     if (!t->trips) {
         mini_release(t->lane);
     }
@@ -214,7 +213,7 @@ static void unmap_jobs_output(struct trial *t)
 
 static void unbind_busy_slot(struct trial *t)
 {
-    publish_work(t->lane);
+    mini_submit(t->lane);
     (t->trips ? let_it_fetch : settle)(t);
     unbind(t, CONTEXT);
     invalidate_context(t, CONTEXT);
@@ -222,17 +221,17 @@ static void unbind_busy_slot(struct trial *t)
 
 static void recycle_queue(struct trial *t)
 {
-    run_work(t->lane);
+    mini_run(t->lane);
     if (!t->trips) {
         mini_release(t->lane);
     }
-    start_afresh(t, t->lane);
-    publish_work(t->lane);
+    mini_start_afresh(t->lane);
+    mini_submit(t->lane);
 }
 
 static void unmap_cached_page(struct trial *t)
 {
-    const struct mini_work used = run_work(t->lane);
+    const struct mini_work used = mini_run(t->lane);
     const struct mini_work unused = mini_add_empty_work(t->lane);
     machine_set_leaf(t->machine, FIRMWARE_SPACE, (t->trips ? used : unused).address, 0);
 }
@@ -248,7 +247,7 @@ static void unmap_status(struct trial *t)
 
 static void release_last_queue(struct trial *t)
 {
-    run_work(t->lane);
+    mini_run(t->lane);
     mini_release(t->lane);
     if (!t->trips) {
         unbind(t, CONTEXT);
@@ -260,7 +259,7 @@ static void release_last_queue(struct trial *t)
 static void serve_many_clients(struct trial *t)
 {
     for (unsigned context = 2; context < 18 + t->trips; context++) {
-        run_work(mini_lane(t->driver, COMPUTE, 2, context));
+        mini_run(mini_lane(t->driver, COMPUTE, 2, context));
         unbind(t, context);
         invalidate_context(t, context);
     }

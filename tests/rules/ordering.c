@@ -15,7 +15,7 @@ static void zero_lane_stamp_at_wrap(struct trial *t)
 {
     start_at(t, BEFORE_THE_WRAP);
     poke32(t, t->lane->stamp, t->trips ? 0 : BEFORE_THE_WRAP);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void zero_host_stamp(struct trial *t)
@@ -28,14 +28,14 @@ static void zero_host_stamp(struct trial *t)
 static void skip_zero_at_wrap(struct trial *t)
 {
     start_at(t, BEFORE_THE_WRAP - STAMP_STEP);
-    run_work(t->lane);
+    mini_run(t->lane);
     t->lane->stamp_value += t->trips ? STAMP_STEP : 0;
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static struct mini_lane *lane_after_a_work(const struct trial *t)
 {
-    publish_work(t->lane);
+    mini_submit(t->lane);
     (t->trips ? let_it_fetch : settle)(t);
     return another_lane(t);
 }
@@ -46,7 +46,7 @@ static void share_lane_stamp(struct trial *t)
 
     other->stamp = t->lane->stamp;
     other->stamp_value = t->lane->stamp_value;
-    publish_work(other);
+    mini_submit(other);
 }
 
 static void share_notifier(struct trial *t)
@@ -81,7 +81,7 @@ static void raise_target_too_far(struct trial *t)
 
 static void change_event_number(struct trial *t)
 {
-    run_work(t->lane);
+    mini_run(t->lane);
     t->lane->event += !t->trips;
     mini_add_empty_work(t->lane);
     t->lane->event += t->trips;
@@ -92,7 +92,7 @@ static void share_event_number(struct trial *t)
 {
     struct mini_lane *other = lane_after_a_work(t);
     other->event = t->lane->event;
-    publish_work(other);
+    mini_submit(other);
 }
 
 /* The producer has retired and given its number back, and another lane may hold that now. */
@@ -101,30 +101,30 @@ static void wait_with_old_event(struct trial *t)
     struct mini_lane *producer = another_lane(t);
     struct mini_lane *heir = another_lane(t);
 
-    run_work(producer);
+    mini_run(producer);
     heir->event = t->trips ? producer->event : heir->event;
-    publish_work(heir);
+    mini_submit(heir);
     mini_add_wait(t->lane, producer->stamp, producer->stamp_value, 1);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void wait_on_own_lane(struct trial *t)
 {
     mini_add_empty_work(t->lane);
     mini_add_wait(t->lane, t->lane->stamp, t->lane->stamp_value + t->trips * STAMP_STEP, 1);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void wait_for_unpublished_work(struct trial *t)
 {
     struct mini_lane *producer = another_lane(t);
 
-    run_work(producer);
+    mini_run(producer);
     mini_add_wait(t->lane, producer->stamp, 2 * STAMP_STEP, 1);
-    publish_work(t->lane);
+    mini_submit(t->lane);
     machine_advance(t->machine, ALMOST_A_SECOND);
     if (!t->trips) {
-        publish_work(producer);
+        mini_submit(producer);
     }
 }
 
@@ -133,8 +133,8 @@ static void wait_on_host_stamp(struct trial *t)
     struct mini_lane *producer = another_lane(t);
 
     mini_add_wait(t->lane, t->trips ? producer->spare : producer->stamp, STAMP_STEP, 1);
-    publish_work(t->lane);
-    publish_work(producer);
+    mini_submit(t->lane);
+    mini_submit(producer);
 }
 
 static void wait_for_each_other(struct trial *t)
@@ -144,8 +144,8 @@ static void wait_for_each_other(struct trial *t)
     mini_add_empty_work(t->lane);
     mini_add_wait(t->lane, other->stamp, STAMP_STEP, 1);
     mini_add_wait(other, t->lane->stamp, t->trips ? 2 * STAMP_STEP : STAMP_STEP, 1);
-    publish_work(t->lane);
-    publish_work(other);
+    mini_submit(t->lane);
+    mini_submit(other);
 }
 
 /* clang-format off */

@@ -63,7 +63,7 @@ static void enable_accounting(struct trial *t)
 {
     poke32(t, t->driver->hardware_data + HARDWARE_ACCOUNTING, 1);
     poke32(t, t->driver->hardware_data + HARDWARE_ACCOUNTING_STORAGE, !t->trips);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void send_other_opcode(struct trial *t)
@@ -74,10 +74,10 @@ static void send_other_opcode(struct trial *t)
 static void omit_first_flag(struct trial *t)
 {
     if (!t->trips) {
-        run_work(t->lane);
+        mini_run(t->lane);
     }
     t->lane->announced = true;
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void fill_window(struct trial *t)
@@ -100,7 +100,7 @@ static void fill_window_with_barriers(struct trial *t)
             mini_add_empty_work(t->lane);
         }
         if (t->trips) {
-            publish_work(t->lane);
+            mini_submit(t->lane);
             return;
         }
         mini_publish(t->lane);
@@ -113,9 +113,9 @@ static void release_with_old_bytes(struct trial *t)
     struct mini_lane *other = another_lane(t);
     uint8_t record[CONTROL_RECORD_SIZE] = {RELEASE_OPCODE, [RELEASE_BYTES] = 2, 0xff, 0xff};
 
-    run_work(t->lane);
+    mini_run(t->lane);
     if (t->trips) {
-        run_work(other);
+        mini_run(other);
     }
     memcpy(record + RELEASE_CONTEXT, &other->sched_context, sizeof(other->sched_context));
     mini_control(t->driver, record, sizeof(record));

@@ -103,16 +103,16 @@ static void forget_doorbell(struct trial *t)
 static void change_queued_work(struct trial *t)
 {
     mini_add_empty_work(t->lane);
-    const struct mini_work queued = publish_work(t->lane);
+    const struct mini_work queued = mini_submit(t->lane);
     (t->trips ? let_it_fetch : settle)(t);
     poke32(t, queued.address + COMPUTE_ORDINAL, 5);
 }
 
 static void change_queue_record(struct trial *t)
 {
-    run_work(t->lane);
+    mini_run(t->lane);
     poke32(t, (t->trips ? t->lane : another_lane(t))->record + RECORD_PROFILE, 3);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void change_init_data(struct trial *t)
@@ -124,7 +124,7 @@ static void change_init_data(struct trial *t)
 
 static struct mini_work run_to_lane_stamp(const struct trial *t)
 {
-    const struct mini_work work = publish_work(t->lane);
+    const struct mini_work work = mini_submit(t->lane);
 
     while (machine_peek(t->machine, t->lane->stamp, 4) != work.stamp_value) {
         machine_advance(t->machine, 100);
@@ -142,9 +142,9 @@ static void rewrite_work_at_lane_stamp(struct trial *t)
 
 static void write_after_first_work(const struct trial *t, uint64_t firmwares, uint64_t hosts)
 {
-    run_work(t->lane);
+    mini_run(t->lane);
     poke32(t, t->trips ? firmwares : hosts, 0);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void reset_lane_stamp(struct trial *t)
@@ -173,12 +173,12 @@ static void leave_job_state(struct trial *t)
 static void leave_queue_state(struct trial *t)
 {
     poke32(t, t->lane->record + (t->trips ? RECORD_STATE : RECORD_PROFILE), 1);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void announce_nothing(struct trial *t)
 {
-    run_work(t->lane);
+    mini_run(t->lane);
     if (!t->trips) {
         mini_add_empty_work(t->lane);
     }
@@ -212,10 +212,10 @@ static void skip_slot_after_a_lap(struct trial *t)
 
 static void publish_same_slot_again(struct trial *t)
 {
-    publish_work(t->lane);
+    mini_submit(t->lane);
     (t->trips ? let_it_fetch : settle)(t);
     t->lane->works = 0;
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void pass_end_of_event_ring(struct trial *t)
@@ -257,7 +257,7 @@ static void lap_item_ring(struct trial *t)
 static void leave_events_unread(struct trial *t)
 {
     poke32(t, t->driver->event_cursors + REPORT_READ_CURSOR, t->trips ? 2 : 3);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void fill_two_lanes(struct trial *t)
@@ -291,21 +291,21 @@ static void use_other_class(struct trial *t)
 {
     t->lane->priority_class = 3;
     poke32(t, t->lane->record + RECORD_CLASS, t->trips ? 2 : 3);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void mark_busy_lane_new(struct trial *t)
 {
-    publish_work(t->lane);
+    mini_submit(t->lane);
     let_it_fetch(t);
     t->lane->announced = !t->trips;
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void release_early(struct trial *t)
 {
-    run_work(another_lane(t));
-    publish_work(t->lane);
+    mini_run(another_lane(t));
+    mini_submit(t->lane);
     (t->trips ? let_it_fetch : settle)(t);
     mini_release(t->lane);
 }
@@ -314,12 +314,12 @@ static void reuse_identifier(struct trial *t)
 {
     struct mini_lane *other = another_lane(t);
 
-    run_work(t->lane);
+    mini_run(t->lane);
     if (!t->trips) {
         mini_release(t->lane);
     }
     poke32(t, other->record + RECORD_ID, (uint32_t)peek64(t, t->lane->record + RECORD_ID));
-    publish_work(other);
+    mini_submit(other);
 }
 
 /* clang-format off */

@@ -2,14 +2,11 @@
 /* Cases for the rules on renders, the tiler heap, pools and scratch memory. */
 #include "rules/case.h"
 
-#define SHADER_BASE UINT64_C(0x10000000000)
-
 enum {
     TILER_LAST_TILE = 0x101b9,
     FRAGMENT_LAST_TILE = 0x100d9,
     HEAP_COUNTERS = 0x10,
-    HEAP_PAGE = 0x8000,
-    BLOCK_SIZE = 4 * HEAP_PAGE,
+    BLOCK_SIZE = PAGES_PER_BLOCK * HEAP_PAGE,
     POOL_SLOT = 0x08,
     POOL_SIZE = 0x80,
 };
@@ -121,8 +118,8 @@ static void lease_scratch_twice(struct trial *t)
     struct mini_lane *second = t->trips ? another_lane(t) : t->lane;
 
     second->scratch = t->lane->scratch;
-    publish_work(t->lane);
-    publish_work(second);
+    mini_submit(t->lane);
+    mini_submit(second);
 }
 
 static void give_pools_one_slot(struct trial *t)
@@ -130,12 +127,12 @@ static void give_pools_one_slot(struct trial *t)
     const uint64_t second = mini_allocate(t->driver, POOL_SIZE, FW_CACHED);
     uint8_t pool[POOL_SIZE];
 
-    publish_work(t->lane);
+    mini_submit(t->lane);
     machine_load(t->machine, FIRMWARE_SPACE, t->driver->pool, pool, sizeof(pool));
     machine_store(t->machine, FIRMWARE_SPACE, second, pool, sizeof(pool));
     poke32(t, second + POOL_SLOT, !t->trips);
     t->driver->pool = second;
-    publish_work(another_lane(t));
+    mini_submit(another_lane(t));
 }
 
 static struct mini_renderer second_renderer(const struct trial *t)

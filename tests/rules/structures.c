@@ -58,7 +58,7 @@ static void lengthen_item_ring(struct trial *t)
     t->lane->ring = FREE_FIRMWARE_PAGE;
     poke64(t, t->lane->record + RECORD_RING, t->lane->ring);
     poke32(t, t->lane->index_block + INDEX_LENGTH, FWSIM_PAGE_SIZE / 8 + t->trips);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void move_target_word(struct trial *t)
@@ -83,7 +83,7 @@ static void map_scratch_read_only(struct trial *t)
 
     machine_map(t->machine, CONTEXT, address, 1, GPU_RW);
     machine_set_leaf(t->machine, CONTEXT, address, page_behind(t, CONTEXT, address) | GPU_RO);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void cache_host_stamp(struct trial *t)
@@ -101,7 +101,7 @@ static void cache_timestamp_pair(struct trial *t)
 static void shorten_scratch(struct trial *t)
 {
     t->lane->scratch += t->trips ? 0xc04 : 0xc00;
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void list_unmapped_pool_page(struct trial *t)
@@ -111,7 +111,7 @@ static void list_unmapped_pool_page(struct trial *t)
     machine_map(t->machine, CONTEXT, FREE_GPU_PAGE, 1, GPU_RW);
     machine_store(t->machine, CONTEXT, MINI_POOL_PAGE_LIST, &page, sizeof(page));
     poke32(t, t->driver->pool + POOL_PAGES, 1);
-    publish_work(t->lane);
+    mini_submit(t->lane);
 }
 
 static void name_empty_slot(struct trial *t)

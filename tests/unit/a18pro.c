@@ -2,10 +2,10 @@
 /* The A18 Pro: its two instances, control rings, lanes and jobs. */
 #include "lib/a18-driver.h"
 #include "lib/scratch.h"
+#include "lib/stream.h"
 #include "lib/suite.h"
 
 #define RECORDED "a18pro.agxtrace"
-#define EMPTY_STREAM UINT64_C(0x2000000000)
 
 static char *vector_add;
 static char *triangle;
@@ -39,13 +39,6 @@ static uint32_t done_index(enum test_engine engine)
 static struct fwsim_stats stats(void)
 {
     return fwsim_stats(driver->machine->sim);
-}
-
-static struct a18_work add_empty_job(void)
-{
-    machine_map(driver->machine, A18_CONTEXT, EMPTY_STREAM, 4, GPU_RO);
-    machine_store(driver->machine, A18_CONTEXT, EMPTY_STREAM, &(uint32_t){0x40000000}, 4);
-    return a18_add_compute(driver, EMPTY_STREAM);
 }
 
 static void publish(void)
@@ -121,7 +114,7 @@ START_TEST(the_secondary_has_its_own_top_table)
                       driver->secondary.crash_buffer);
     ck_assert_reported(driver->machine, "the secondary: cannot read secondary-root.version");
 
-    add_empty_job();
+    a18_add_empty_compute(driver);
     publish();
     ck_assert_uint_eq(done_index(COMPUTE), 0);
 }
@@ -132,7 +125,7 @@ START_TEST(work_waits_for_the_secondary)
     driver = a18_prepare(NULL);
     a18_start(&driver->primary);
     a18_send_init(&driver->primary);
-    add_empty_job();
+    a18_add_empty_compute(driver);
     publish();
     ck_assert_reported(driver->machine, "before the secondary accepted its init data");
     ck_assert_uint_eq(done_index(COMPUTE), 0);
@@ -204,7 +197,7 @@ END_TEST
 START_TEST(the_size_of_a_sample_follows_from_that_of_a_tile)
 {
     driver = a18_boot(NULL);
-    g_autoptr(Played) played = played_load(triangle, 1, NULL);
+    g_autoptr(Played) played = played_new(triangle);
     struct gpu_render pass = played->script->render;
     played_run_into(played, driver->machine, A18_CONTEXT);
 
@@ -222,7 +215,7 @@ END_TEST
 START_TEST(a_fragment_work_waits_for_its_tiler_work)
 {
     driver = a18_boot(NULL);
-    g_autoptr(Played) played = played_load(triangle, 1, NULL);
+    g_autoptr(Played) played = played_new(triangle);
     played_run_into(played, driver->machine, A18_CONTEXT);
     a18_add_render(driver, &played->script->render, (struct a18_work[2]){0});
 
@@ -242,7 +235,7 @@ START_TEST(both_clocks_are_written)
     struct machine *machine = driver->machine;
     const uint64_t internal = a18_allocate(driver, 16);
     const uint64_t targets[] = {internal, internal + 8, TIMESTAMP_WINDOW, TIMESTAMP_WINDOW + 8};
-    const uint64_t pointers = add_empty_job().address + A18_COMPUTE_TIMES;
+    const uint64_t pointers = a18_add_empty_compute(driver).address + A18_COMPUTE_TIMES;
 
     machine_map(machine, FIRMWARE_SPACE, TIMESTAMP_WINDOW, 16, FW_SHARED);
     machine_store(machine, FIRMWARE_SPACE, pointers, targets, sizeof(targets));
@@ -275,7 +268,7 @@ START_TEST(lane_cursors_count_on_while_rings_wrap)
     machine_poke(driver->machine, lane->index_block + A18_INDEX_DONE, 4, lane->write);
 
     for (uint32_t job = 1; job <= jobs; job++) {
-        add_empty_job();
+        a18_add_empty_compute(driver);
         publish();
         ck_assert_uint_eq(done_index(COMPUTE), rings[_i].start + job * A18_GROUP_ITEMS);
     }
@@ -289,7 +282,7 @@ START_TEST(a_slot_may_not_cover_more_than_its_ring)
 {
     driver = a18_boot(NULL);
     driver->lanes[COMPUTE].length = A18_GROUP_ITEMS - 1;
-    add_empty_job();
+    a18_add_empty_compute(driver);
     publish();
     ck_assert_reported(driver->machine, "from entry 0 to 3, but its ring has 2");
 }
@@ -298,7 +291,8 @@ END_TEST
 START_TEST(a_register_names_the_context_if_the_works_own_is_not_valid)
 {
     driver = a18_boot(NULL);
-    machine_poke(driver->machine, add_empty_job().address + A18_WORK_CONTEXT, 4, A18_CONTEXT + 1);
+    machine_poke(driver->machine, a18_add_empty_compute(driver).address + A18_WORK_CONTEXT, 4,
+                 A18_CONTEXT + 1);
     publish();
     ck_assert_uint_eq(stats().jobs_executed, 1);
     ck_assert_no_reports(driver->machine);
@@ -308,8 +302,9 @@ END_TEST
 START_TEST(a_gpu_fault_is_a_crash)
 {
     driver = a18_boot(NULL);
-    add_empty_job();
-    machine_set_leaf(driver->machine, A18_CONTEXT, EMPTY_STREAM, 0);
+    a18_add_empty_compute(driver);
+    machine_set_leaf(driver->machine, A18_CONTEXT, stream_map_empty(driver->machine, A18_CONTEXT),
+                     0);
     publish();
     ck_assert_reported(driver->machine, "gpu-fault");
     ck_assert_uint_eq(a18_receive(&driver->primary, 1) & 0xfffffffffff,
@@ -335,7 +330,7 @@ START_TEST(a_recording_answers_without_the_executor)
 
     struct fwsim_error error;
     ck_assert_ptr_null(machine_try_new(&(struct fwsim_config){.replay_paths = paths}, &error));
-    ck_assert_ptr_nonnull(strstr(error.message, "recorded on an a18pro"));
+    ck_assert_contains(error.message, "recorded on an a18pro");
 }
 END_TEST
 

@@ -174,7 +174,7 @@ static void start_rtkit(struct machine *machine)
 
     const uint64_t crash_word = machine_receive(machine, 1);
     const struct fwsim_range segment = machine->board.regions[FWSIM_REGION_FIRMWARE];
-    ck_assert_uint_le(crash_word - 0x0010800000000000 - segment.base, segment.size - 0x8000);
+    ck_assert_uint_le(crash_word - CRASH_NOTICE - segment.base, segment.size - 0x8000);
     machine_send(machine, 1, crash_word);
 
     ck_assert_uint_eq(machine_receive(machine, 0), 0x0088000100000003);

@@ -47,10 +47,10 @@ static const uint8_t *crash_section(uint32_t tag)
 /* `cause` is the rule that names the mistake before the firmware meets it, or NULL. */
 static void expect_crash(const char *cause, const char *text)
 {
-    ck_assert_uint_eq(machine_receive(machine, 1), 0x0010800000000000 + driver->crash_buffer);
+    ck_assert_uint_eq(machine_receive(machine, 1), CRASH_NOTICE + driver->crash_buffer);
     ck_assert_reported(machine, "finding firmware-crash");
     ck_assert_reported(machine, text);
-    ck_assert_ptr_nonnull(strstr((const char *)crash_section(0x43737472) + 4, text));
+    ck_assert_contains((const char *)crash_section(0x43737472) + 4, text);
     ck_assert_reported(machine, cause ? cause : text);
     ck_assert_uint_eq(fwsim_stats(machine->sim).findings, cause ? 2 : 1);
 
@@ -163,7 +163,7 @@ START_TEST(a_register_list_needs_its_alias_in_context_0)
     ck_assert_uint_eq(machine_receive(machine, 0x20), WAKE_UP);
     ck_assert_reported(machine, "is not mapped in context 0");
     ck_assert_uint_eq(machine_peek(machine, driver->event_cursors + REPORT_WRITE_CURSOR, 4), 1);
-    ck_assert_uint_eq(machine_peek(machine, driver->event_ring, 4), 0);
+    ck_assert_uint_eq(machine_peek(machine, driver->event_ring, 4), FAULT_EVENT);
     ck_assert_uint_eq(machine_read32(machine, SGX_FAULT_STATUS), 1);
     ck_assert_uint_eq(fwsim_read(machine->sim, SGX_FAULT_ADDRESS, 8), work.alias >> 6);
     ck_assert(!mini_is_retired(&work));
@@ -181,8 +181,7 @@ START_TEST(an_unmapped_stream_halts_the_gpu)
     ck_assert_reported(machine, "finding gpu-fault: job 1 faults");
     ck_assert_uint_eq(machine_read32(machine, SGX_FAULT_STATUS), 5 << 17 | 1);
 
-    mini_add_empty_work(other);
-    mini_publish(other);
+    mini_submit(other);
     machine_advance(machine, SETTLE);
     ck_assert_uint_eq(fwsim_stats(machine->sim).jobs_unfinished, 2);
 }

@@ -16,16 +16,10 @@
 #define US MACHINE_MICROSECOND
 #define MS MACHINE_MILLISECOND
 #define HELLO UINT64_C(0x00100000000c000c)
-#define CRASH_NOTICE UINT64_C(0x0010800000000000)
 
 enum {
     COMPUTE_CONTEXT = 3,
     RENDER_CONTEXT = 9,
-    FAULT_EVENT = 0,
-    COMPLETION_EVENT = 1,
-    TIMEOUT_EVENT = 4,
-    /* A dispatch, a barrier and the end. */
-    ONE_DISPATCH_BYTES = 48,
 };
 
 static struct mini_driver *driver;
@@ -186,15 +180,14 @@ static bool sees_stray_writes(void)
 static bool sees_soft_fault(void)
 {
     boot();
-    g_autoptr(Played) played = played_load("buffer out size=4\nprogram put {\n mov r0, 0\n"
-                                           "mov r1, 7\n store [u0 + r0*4], r1\n stop\n}\n"
-                                           "dispatch put grid=1 group=1 buffers=out\n",
-                                           1, NULL);
+    g_autoptr(Played) played = played_new("buffer out size=4\nprogram put {\n mov r0, 0\n"
+                                          "mov r1, 7\n store [u0 + r0*4], r1\n stop\n}\n"
+                                          "dispatch put grid=1 group=1 buffers=out\n");
     const uint64_t stream = played->script->compute.stream;
     uint32_t out;
 
     played_run_into(played, machine, COMPUTE_CONTEXT);
-    const struct mini_work work = mini_add_work(lane, stream, stream + ONE_DISPATCH_BYTES);
+    const struct mini_work work = mini_add_stream(lane, stream);
     mini_publish(lane);
     ck_assert(retires_within(&work, MS));
     machine_load(machine, COMPUTE_CONTEXT, script_address(played->script, "out"), &out,

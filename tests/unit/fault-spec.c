@@ -69,8 +69,8 @@ START_TEST(a_mistake_is_named_with_the_valid_forms)
     struct fault_spec spec;
     g_autoptr(GError) error = NULL;
     ck_assert_msg(!fault_spec_parse(mistakes[_i][0], &spec, &error), "%s", mistakes[_i][0]);
-    ck_assert_msg(strstr(error->message, mistakes[_i][1]), "%s", error->message);
-    ck_assert_ptr_nonnull(strstr(error->message, "KIND[:NAME=VALUE...]@TRIGGER"));
+    ck_assert_contains(error->message, mistakes[_i][1]);
+    ck_assert_contains(error->message, "KIND[:NAME=VALUE...]@TRIGGER");
     ck_assert(g_utf8_validate(error->message, -1, NULL));
     ck_assert_uint_lt(strlen(error->message), sizeof(struct fwsim_error));
 }

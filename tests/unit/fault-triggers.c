@@ -32,8 +32,7 @@ static uint64_t run_jobs(unsigned count)
 {
     uint64_t silent = 0;
     for (unsigned i = 0; i < count; i++) {
-        const struct mini_work work = mini_add_empty_work(lane);
-        mini_publish(lane);
+        const struct mini_work work = mini_submit(lane);
         machine_advance(machine, MS);
         if (!machine_has_message(machine)) {
             silent |= UINT64_C(1) << i;
@@ -117,9 +116,9 @@ START_TEST(a_crash_can_follow_the_event_of_a_fault)
     machine_advance(machine, 100 * MS);
 
     ck_assert_uint_eq(history(0).time_ns, history(1).time_ns + 23 * MS);
-    ck_assert_int_eq(mini_take_event(driver, &event), 4);
+    ck_assert_int_eq(mini_take_event(driver, &event), TIMEOUT_EVENT);
     ck_assert_uint_eq(machine_receive(machine, 0x20), WAKE_UP);
-    ck_assert_uint_eq(machine_receive(machine, 1), 0x0010800000000000 + driver->crash_buffer);
+    ck_assert_uint_eq(machine_receive(machine, 1), CRASH_NOTICE + driver->crash_buffer);
     ck_assert_no_reports(machine);
     mini_free(driver);
 }
@@ -226,7 +225,7 @@ START_TEST(a_fault_is_injected_into_a_running_model)
     boot((struct fwsim_config){.record_path = RECORDED});
     ck_assert_uint_eq(run_jobs(2), 0);
     ck_assert(!fwsim_inject(machine->sim, "hang@soon", &error));
-    ck_assert_ptr_nonnull(strstr(error.message, "hang has no trigger 'soon'"));
+    ck_assert_contains(error.message, "hang has no trigger 'soon'");
     ck_assert(fwsim_inject(machine->sim, "Hang@now", &error));
     ck_assert_uint_eq(run_jobs(2), 0x3);
     ck_assert_str_eq(history(0).spec, "hang@now");
@@ -267,7 +266,7 @@ START_TEST(a_fault_must_be_valid_and_fit_the_chip)
         FAULTS("heap-growth@now"), .chip = FWSIM_CHIP_A18PRO,
         .board = fwsim_default_board(FWSIM_CHIP_A18PRO, MACHINE_RAM_SIZE)};
     ck_assert_ptr_null(machine_try_new(&other_chip, &error));
-    ck_assert_ptr_nonnull(strstr(error.message, "the model of the a18pro lacks"));
+    ck_assert_contains(error.message, "the model of the a18pro lacks");
 }
 END_TEST
 

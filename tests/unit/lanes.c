@@ -38,8 +38,7 @@ static uint64_t events_posted(void)
 START_TEST(a_work_completes_in_the_known_order)
 {
     struct mini_lane *lane = mini_lane(driver, COMPUTE, 2, 1);
-    const struct mini_work work = mini_add_empty_work(lane);
-    mini_publish(lane);
+    const struct mini_work work = mini_submit(lane);
     ck_assert_uint_eq(machine_peek(machine, lane->index_block + INDEX_FETCH, 4), 0);
 
     while (machine_peek(machine, lane->stamp, 4) != work.stamp_value) {
@@ -54,7 +53,7 @@ START_TEST(a_work_completes_in_the_known_order)
     ck_assert(mini_is_retired(&work));
     ck_assert_uint_eq(machine_peek(machine, work.notifier + NOTIFIER_FINISHED, 4), 1);
     ck_assert_uint_eq(events_posted(), 1);
-    ck_assert_uint_eq(machine_peek(machine, driver->event_ring, 4), 1);
+    ck_assert_uint_eq(machine_peek(machine, driver->event_ring, 4), COMPLETION_EVENT);
     ck_assert_uint_eq(machine_peek(machine, driver->event_ring + 4, 8), UINT64_C(1) << lane->event);
     ck_assert_uint_eq(fwsim_stats(machine->sim).jobs_executed, 1);
     ck_assert_no_reports(machine);
@@ -110,19 +109,15 @@ START_TEST(a_wait_holds_only_its_own_lane)
     struct mini_lane *producer = mini_lane(driver, COMPUTE, 2, 1);
     struct mini_lane *consumer = mini_lane(driver, COMPUTE, 2, 2);
     mini_add_wait(consumer, producer->stamp, 2 * STAMP_STEP, 0);
-    const struct mini_work held = mini_add_empty_work(consumer);
-    mini_publish(consumer);
-    const struct mini_work first = mini_add_empty_work(producer);
-    mini_publish(producer);
-    mini_await(&first);
+    const struct mini_work held = mini_submit(consumer);
+    mini_run(producer);
     machine_advance(machine, SETTLE);
 
     ck_assert_uint_eq(machine_peek(machine, consumer->index_block + INDEX_FETCH, 4), 2);
     ck_assert_uint_eq(machine_peek(machine, consumer->index_block + INDEX_DONE, 4), 0);
     ck_assert_uint_eq(fwsim_stats(machine->sim).jobs_unfinished, 1);
 
-    const struct mini_work second = mini_add_empty_work(producer);
-    mini_publish(producer);
+    const struct mini_work second = mini_submit(producer);
     mini_await(&held);
     ck_assert_uint_ge(start_of(&held), end_of(&second));
 }
@@ -136,8 +131,7 @@ START_TEST(only_a_strong_wait_covers_user_timestamps)
     const struct mini_work timed = mini_add_empty_work(producer);
     machine_poke(machine, timed.user_times + 8, 8, TIMESTAMP_WINDOW);
     mini_add_wait(consumer, producer->stamp, timed.stamp_value, strength);
-    const struct mini_work held = mini_add_empty_work(consumer);
-    mini_publish(consumer);
+    const struct mini_work held = mini_submit(consumer);
     mini_publish(producer);
 
     while (start_of(&held) == 0) {
@@ -203,8 +197,7 @@ END_TEST
 START_TEST(a_notifier_short_of_its_target_stays_silent)
 {
     struct mini_lane *lane = mini_lane(driver, COMPUTE, 2, 1);
-    const struct mini_work work = mini_add_empty_work(lane);
-    mini_publish(lane);
+    const struct mini_work work = mini_submit(lane);
     machine_advance(machine, 5 * MACHINE_MICROSECOND);
     machine_poke(machine, work.target, 4, 2);
     machine_advance(machine, SETTLE);
@@ -219,8 +212,7 @@ START_TEST(a_full_event_ring_holds_events_and_not_work)
 {
     struct mini_lane *lane = mini_lane(driver, COMPUTE, 2, 1);
     for (int i = 0; i < 300; i++) {
-        const struct mini_work work = mini_add_empty_work(lane);
-        mini_publish(lane);
+        const struct mini_work work = mini_submit(lane);
         ck_assert_uint_eq(machine_receive(machine, 0x20), WAKE_UP);
         ck_assert(mini_is_retired(&work));
     }
@@ -247,31 +239,19 @@ START_TEST(a_lane_stalls_past_the_read_ahead_window)
 }
 END_TEST
 
-static void reinitialise(struct mini_lane *lane)
-{
-    lane->write_index = 0;
-    machine_poke(machine, lane->index_block + INDEX_DONE, 4, 0);
-    machine_poke(machine, lane->index_block + INDEX_FETCH, 4, 0);
-    machine_poke(machine, lane->sched_context, 2, 0xffff);
-}
-
 START_TEST(a_released_lane_starts_afresh)
 {
     struct mini_lane *lane = mini_lane(driver, COMPUTE, 2, 1);
     for (int life = 0; life < 3; life++) {
-        const struct mini_work work = mini_add_empty_work(lane);
-        mini_publish(lane);
-        mini_await(&work);
+        mini_run(lane);
         ck_assert_uint_ne(machine_peek(machine, lane->sched_context, 1), 0xff);
         mini_release(lane);
-        reinitialise(lane);
-        lane->announced = false;
+        mini_start_afresh(lane);
     }
     ck_assert_no_reports(machine);
 
     lane->announced = true;
-    mini_add_empty_work(lane);
-    mini_publish(lane);
+    mini_submit(lane);
     machine_advance(machine, SETTLE);
     ck_assert_reported(machine, "finding unknown-lane");
 }
@@ -294,8 +274,7 @@ START_TEST(a_release_does_not_evict_work)
 {
     struct mini_lane *lane = mini_lane(driver, COMPUTE, 2, 1);
     mini_add_empty_work(lane);
-    const struct mini_work last = mini_add_empty_work(lane);
-    mini_publish(lane);
+    const struct mini_work last = mini_submit(lane);
     machine_advance(machine, 5 * MACHINE_MICROSECOND);
     mini_release(lane);
     mini_await(&last);

@@ -73,9 +73,7 @@ START_TEST(holds_what_both_sides_wrote)
     struct mini_driver *driver = mini_boot(&(struct fwsim_config){.record_path = PATH}, 1);
     struct machine *machine = driver->machine;
     struct mini_lane *lane = mini_lane(driver, COMPUTE, 2, 1);
-    const struct mini_work work = mini_add_empty_work(lane);
-    mini_publish(lane);
-    mini_await(&work);
+    const struct mini_work work = mini_run(lane);
     publish(machine);
 
     const uint64_t objects[] = {work.address, lane->index_block, driver->event_cursors};

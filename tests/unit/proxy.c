@@ -86,7 +86,7 @@ static void tear_down(void)
 
 static void expect_report(const char *text)
 {
-    ck_assert_msg(strstr(reports->str, text), "no '%s' in: %s", text, reports->str);
+    ck_assert_contains(reports->str, text);
     g_string_truncate(reports, 0);
 }
 

@@ -111,7 +111,7 @@ static enum gpu_job_state run_to_pause(const Played *played)
 
 static Played *start_with_heap(const GString *canvas, uint64_t bytes)
 {
-    Played *played = played_load(canvas->str, 1, NULL);
+    Played *played = played_new(canvas->str);
     played->job =
         gpu_job_new_render(played->gpu, &played->script->options, &played->script->render);
     gpu_render_set_heap(played->job, bytes);
@@ -172,7 +172,7 @@ START_TEST(an_unmapped_stream_is_an_input_of_zeros)
 {
     g_autoptr(GString) canvas =
         row_of_triangles("pass colour=frame", "render vdm-stream=0x1000009000");
-    g_autoptr(Played) played = played_load(canvas->str, 1, NULL);
+    g_autoptr(Played) played = played_new(canvas->str);
     played->script->options.track_footprint = true;
     played_run(played);
     bool seen = false;

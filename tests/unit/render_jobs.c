@@ -11,10 +11,7 @@ static Played *load_rectangle(const char *setup, const char *more)
     g_autoptr(GString) canvas = canvas_new("%s", setup);
     canvas_add(canvas, "%s", more);
     canvas_rectangle(canvas, 0, 0, 2, 1, 0, 7);
-    g_autoptr(GError) error = NULL;
-    Played *played = played_load(canvas->str, 1, &error);
-    g_assert_no_error(error);
-    return played;
+    return played_new(canvas->str);
 }
 
 /* Moves the pass to a stream of the test's own. A word 1 stands for the offset of the old one. */

@@ -94,7 +94,7 @@ START_TEST(depth_and_stencil_survive_a_load_and_store)
                                            _i % 2 ? "depth16" : "depth32", sizes[_i / 2],
                                            1 << _i / 2, sizes[_i / 2], 1 << _i / 2);
     canvas_rectangle(canvas, 0, 0, 1, 1, 0, 0);
-    g_autoptr(Played) played = played_load(canvas->str, 1, NULL);
+    g_autoptr(Played) played = played_new(canvas->str);
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     const struct surface *surfaces[] = {played_image(played, "z"), played_image(played, "s")};
     g_autoptr(GByteArray) before = g_byte_array_new();

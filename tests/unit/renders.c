@@ -51,7 +51,7 @@ static void expect_growth_request(uint32_t number)
 
 static void expect_completion(const struct mini_render *render)
 {
-    ck_assert_int_eq(take_event(), 1);
+    ck_assert_int_eq(take_event(), COMPLETION_EVENT);
     ck_assert(mini_is_retired(&render->tiling) && mini_is_retired(&render->shading));
     ck_assert_no_reports(machine);
 }
@@ -261,8 +261,7 @@ START_TEST(a_render_waits_for_what_its_fragment_lane_waits_for)
     submit();
     ck_assert_int_eq(take_event(), MINI_NO_EVENT);
 
-    mini_add_empty_work(compute);
-    mini_publish(compute);
+    mini_submit(compute);
     machine_advance(machine, SETTLE);
     ck_assert(mini_frame_is_whole(machine));
     ck_assert_no_reports(machine);
@@ -302,9 +301,7 @@ START_TEST(a_compute_job_starts_late_after_the_render_that_it_waits_for)
     const struct mini_render render = submit();
     struct mini_lane *compute = mini_lane(renderer.driver, COMPUTE, 2, 1);
     mini_add_wait(compute, renderer.fragment->stamp, render.shading.stamp_value, 1);
-    const struct mini_work work = mini_add_empty_work(compute);
-    mini_publish(compute);
-    mini_await(&work);
+    const struct mini_work work = mini_run(compute);
     ck_assert_uint_eq(internal_time(&work, false) - internal_time(&render.shading, true),
                       published_gap);
     mini_free(renderer.driver);

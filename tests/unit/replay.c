@@ -162,14 +162,10 @@ END_TEST
 
 START_TEST(equal_runs_give_equal_files)
 {
-    g_autofree char *first = NULL;
-    g_autofree char *second = NULL;
-    gsize sizes[2];
-
     record(EDITED);
-    ck_assert(g_file_get_contents(RECORDED, &first, &sizes[0], NULL));
-    ck_assert(g_file_get_contents(EDITED, &second, &sizes[1], NULL));
-    ck_assert(sizes[0] == sizes[1] && memcmp(first, second, sizes[0]) == 0);
+    g_autoptr(GBytes) first = scratch_read(RECORDED);
+    g_autoptr(GBytes) second = scratch_read(EDITED);
+    ck_assert(g_bytes_equal(first, second));
 }
 END_TEST
 

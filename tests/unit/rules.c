@@ -55,7 +55,7 @@ static void put_producers_in_registers(const struct trial *t)
 
 static void load_kernel(struct trial *t)
 {
-    g_autoptr(Played) played = played_load(kernel_text, 1, NULL);
+    g_autoptr(Played) played = played_new(kernel_text);
 
     played_run_into(played, t->machine, CONTEXT);
     t->stream = played->script->compute.stream;
@@ -93,7 +93,7 @@ static void record_kernel(void)
     /* A pause ends a chunk. With more than a reader keeps, a replay has to go back to the file. */
     for (int i = 0; i < 40; i++) {
         machine_advance(t.machine, 100 * MACHINE_MILLISECOND);
-        run_work(t.lane);
+        mini_run(t.lane);
     }
     mini_free(t.driver);
 }

@@ -9,9 +9,6 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
-#define assert_contains(text, part) \
-    ck_assert_msg(strstr(text, part), "no '%s' in: %.2000s", part, text)
-
 static void feed(struct lines *lines, const char *text)
 {
     lines_feed(lines, text, strlen(text));
@@ -75,7 +72,7 @@ static const struct {
 START_TEST(tap_becomes_junit)
 {
     g_autofree char *xml = junit_of(tap_cases[_i].tap, NULL, false);
-    assert_contains(xml, tap_cases[_i].xml);
+    ck_assert_contains(xml, tap_cases[_i].xml);
 }
 END_TEST
 
@@ -84,9 +81,9 @@ START_TEST(a_failed_run_never_looks_green)
     g_autofree char *passing = junit_of("1..1\nok\n", "exit 1", true);
     g_autofree char *explained = junit_of("1..1\nnot ok\n", "exit 1", true);
     g_autofree char *worse = junit_of("1..1\nnot ok\n", "oops", false);
-    assert_contains(passing, "<error message=\"exit 1\"/>");
-    assert_contains(explained, "failures=\"1\" errors=\"0\"");
-    assert_contains(worse, "failures=\"1\" errors=\"1\"");
+    ck_assert_contains(passing, "<error message=\"exit 1\"/>");
+    ck_assert_contains(explained, "failures=\"1\" errors=\"0\"");
+    ck_assert_contains(worse, "failures=\"1\" errors=\"1\"");
 }
 END_TEST
 
@@ -210,7 +207,7 @@ START_TEST(bad_frames_are_refused)
     struct guest_link link = {0};
     add_frame(stream, bad_frames[_i].kind, bad_frames[_i].data, bad_frames[_i].size);
     ck_assert(!guest_link_feed(&link, stream->str, stream->len, &error));
-    assert_contains(error->message, bad_frames[_i].error);
+    ck_assert_contains(error->message, bad_frames[_i].error);
     guest_link_clear(&link);
 }
 END_TEST

@@ -2,6 +2,7 @@
 /* A seed decides timing and order, repeats them exactly, and keeps what is known of the firmware.
  */
 #include "lib/mini-scene.h"
+#include "lib/scratch.h"
 #include "lib/suite.h"
 
 #define STEP_NS 250
@@ -89,12 +90,9 @@ static GBytes *record(uint64_t seed)
 {
     static const char *const faults[] = {"lost-wakeup@p=0.5", "slow-job:delay=30us@p=0.3",
                                          "dirty-events@now", NULL};
-    char *bytes;
-    gsize size;
 
     run_jobs(&(struct fwsim_config){.seed = seed, .faults = faults, .record_path = "run"});
-    ck_assert(g_file_get_contents("run", &bytes, &size, NULL));
-    return g_bytes_new_take(bytes, size);
+    return scratch_read("run");
 }
 
 START_TEST(a_seed_gives_the_same_file_with_faults)

@@ -40,7 +40,7 @@ START_TEST(a_bad_configuration_names_its_cause)
     config.board = machine->board;
     config.board.regions[FWSIM_REGION_L2].base++;
     ck_assert_ptr_null(machine_try_new(&config, &error));
-    ck_assert_ptr_nonnull(strstr(error.message, "region l2 must be whole pages"));
+    ck_assert_contains(error.message, "region l2 must be whole pages");
 
     config.chip = (enum fwsim_chip)9;
     ck_assert_ptr_null(machine_try_new(&config, &error));

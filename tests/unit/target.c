@@ -86,7 +86,7 @@ static void tear_down(void)
 static void expect_failure(const char *text)
 {
     ck_assert(mac_has_failed(&mac));
-    ck_assert_msg(strstr(mac.client.error->message, text), "%s", mac.client.error->message);
+    ck_assert_contains(mac.client.error->message, text);
 }
 
 START_TEST(console_text_and_a_boot_notice_may_come_first)

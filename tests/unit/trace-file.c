@@ -36,10 +36,7 @@ static GBytes *three_chunks(void)
     }
     ck_assert(trace_writer_close(writer, NULL));
 
-    char *bytes;
-    gsize size;
-    ck_assert(g_file_get_contents(PATH, &bytes, &size, NULL));
-    return g_bytes_new_take(bytes, size);
+    return scratch_read(PATH);
 }
 
 static void replace_file(const void *bytes, size_t size)
@@ -213,7 +210,7 @@ START_TEST(an_event_that_breaks_its_rules_is_corruption)
         struct trace_writer *writer = start_trace(PATH);
         trace_write(writer, &events[i]);
         ck_assert(trace_writer_close(writer, NULL));
-        ck_assert_ptr_nonnull(strstr(outcome(PATH), "holds an invalid event"));
+        ck_assert_contains(outcome(PATH), "holds an invalid event");
     }
 }
 END_TEST

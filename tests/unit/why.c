@@ -52,17 +52,14 @@ static struct mini_lane *compute_lane(void)
 static void publish_after(struct mini_lane *lane, const struct mini_lane *awaited, uint32_t value)
 {
     mini_add_wait(lane, awaited->stamp, value, 0);
-    mini_add_empty_work(lane);
-    mini_publish(lane);
+    mini_submit(lane);
 }
 
 START_TEST(finished_work_needs_no_explanation)
 {
     boot(NULL);
     struct mini_lane *lane = compute_lane();
-    const struct mini_work work = mini_add_empty_work(lane);
-    mini_publish(lane);
-    mini_await(&work);
+    mini_run(lane);
     explain();
     ck_assert_str_eq(chains, "");
 }
@@ -74,8 +71,7 @@ START_TEST(a_wait_with_no_producer_is_the_cause)
     struct mini_lane *lane = compute_lane();
     mini_add_wait(lane, compute_lane()->stamp, STAMP_STEP, 0);
     mini_add_empty_work(lane);
-    mini_add_empty_work(lane);
-    mini_publish(lane);
+    mini_submit(lane);
     explain();
     ck_assert_chains("1.0 job 1 waits for the stamp at 0x* from 0x0 to 0x100, but no published*!\n"
                      "2.0 job 2 is queued on the lane at 0x* behind job 1\n"
@@ -128,8 +124,7 @@ START_TEST(a_hung_job_holds_its_engine)
     boot("hang@job=1");
     for (int i = 0; i < 2; i++) {
         struct mini_lane *lane = compute_lane();
-        mini_add_empty_work(lane);
-        mini_publish(lane);
+        mini_submit(lane);
     }
     explain();
     ck_assert_chains("1.0 job 1 has been on the compute engine * held by the injected fault "
@@ -202,8 +197,7 @@ START_TEST(a_late_completion_holds_up_those_behind_it)
     boot("late-unlink:delay=1s@job=1");
     for (int i = 0; i < 2; i++) {
         struct mini_lane *lane = compute_lane();
-        mini_add_empty_work(lane);
-        mini_publish(lane);
+        mini_submit(lane);
     }
     explain();
     ck_assert_chains("1.0 job 1 has run, but its completion is held by * late-unlink*!\n"
