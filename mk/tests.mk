@@ -27,6 +27,13 @@ build/tests/tools/%: build/obj/plain/tests/tools/%.o $(call test_libraries,plain
 build/tests/fuzz/%: build/obj/fuzz/tests/fuzz/%.o $(call test_libraries,fuzz)
 	$(call link,fuzz,-fsanitize=fuzzer $(CHECK_LIBS))
 
+# Their cases lie in a folder each, a file for each family.
+cases_in = $(call objects,$(1),$(sort $(wildcard tests/$(2)/*.c)))
+build/tests/unit/rules: $(call cases_in,plain,rules)
+build/tests/unit-asan/rules: $(call cases_in,asan,rules)
+build/tests/unit/fault-effects: $(call cases_in,plain,faults)
+build/tests/unit-asan/fault-effects: $(call cases_in,asan,faults)
+
 # It boots the model from what the driver's encoders make.
 build/tests/unit/boot-images: build/obj/plain/libencoders.a
 build/tests/unit-asan/boot-images: build/obj/asan/libencoders.a
