@@ -33,37 +33,39 @@ START_TEST(levels_lie_where_an_a18_pro_has_them)
 }
 END_TEST
 
+static const struct {
+    enum format_code code;
+    uint32_t bytes, width, height;
+} blocks[] = {{FORMAT_R8, 1, 128, 128},
+              {FORMAT_R16, 2, 128, 64},
+              {FORMAT_R32, 4, 64, 64},
+              {FORMAT_RG32, 8, 64, 32},
+              {FORMAT_RGBA32, 16, 32, 32}};
+
 START_TEST(a_page_holds_a_block_of_interleaved_pixels)
 {
-    static const struct {
-        enum format_code code;
-        uint32_t bytes, width, height;
-    } cases[] = {{FORMAT_R8, 1, 128, 128},
-                 {FORMAT_R16, 2, 128, 64},
-                 {FORMAT_R32, 4, 64, 64},
-                 {FORMAT_RG32, 8, 64, 32},
-                 {FORMAT_RGBA32, 16, 32, 32}};
-    const uint32_t width = cases[_i].width, height = cases[_i].height;
-    const struct image image = image_of(cases[_i].code, 2 * width + 1, 2 * height);
+    const uint32_t width = blocks[_i].width, height = blocks[_i].height;
+    const struct image image = image_of(blocks[_i].code, 2 * width + 1, 2 * height);
     struct surface surface;
     ck_assert_ptr_null(surface_init(&surface, &image));
     const struct surface_level *level = &surface.levels[0];
-    ck_assert_uint_eq(level_pixel_address(level, 5, 3), 0x1b * cases[_i].bytes);
-    ck_assert_uint_eq(level_pixel_address(level, width - 1, height - 1), 0x4000 - cases[_i].bytes);
+    ck_assert_uint_eq(level_pixel_address(level, 5, 3), 0x1b * blocks[_i].bytes);
+    ck_assert_uint_eq(level_pixel_address(level, width - 1, height - 1), 0x4000 - blocks[_i].bytes);
     ck_assert_uint_eq(level_pixel_address(level, width, 0), 0x4000);
     ck_assert_uint_eq(level_pixel_address(level, 0, height), 3 * 0x4000);
     ck_assert_uint_eq(surface_size(&surface), 6 * 0x4000);
 }
 END_TEST
 
+static const enum format_code pixel_sizes[] = {FORMAT_R8, FORMAT_RG8, FORMAT_RGBA8, FORMAT_RGBA16,
+                                               FORMAT_RGBA32};
+
 START_TEST(no_two_pixels_share_a_byte)
 {
-    static const enum format_code codes[] = {FORMAT_R8, FORMAT_RG8, FORMAT_RGBA8, FORMAT_RGBA16,
-                                             FORMAT_RGBA32};
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     for (int round = 0; round < 30; round++) {
         const uint32_t width = g_rand_int_range(random, 1, g_rand_boolean(random) ? 400 : 40);
-        struct image image = image_of(codes[_i], width, g_rand_int_range(random, 1, 300));
+        struct image image = image_of(pixel_sizes[_i], width, g_rand_int_range(random, 1, 300));
         image.layout = round % 4 ? IMAGE_TILED : IMAGE_TWIDDLED;
         image.last_level = g_bit_storage(MAX(image.width, image.height)) - 1;
         struct surface surface;
@@ -171,8 +173,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, levels_lie_where_an_a18_pro_has_them);
-    tcase_add_loop_test(tests, a_page_holds_a_block_of_interleaved_pixels, 0, 5);
-    tcase_add_loop_test(tests, no_two_pixels_share_a_byte, 0, 5);
+    tcase_add_loop_test(tests, a_page_holds_a_block_of_interleaved_pixels, 0, G_N_ELEMENTS(blocks));
+    tcase_add_loop_test(tests, no_two_pixels_share_a_byte, 0, G_N_ELEMENTS(pixel_sizes));
     tcase_add_test(tests, values_that_a_format_holds_come_back);
     tcase_add_test(tests, packing_rounds_and_clamps);
     tcase_add_loop_test(tests, descriptors_have_the_bits_that_metal_writes, 0, 2);

@@ -23,6 +23,11 @@ static bool is_inside(const int64_t x[3], const int64_t y[3], int64_t px, int64_
     return abs(signs) == 3;
 }
 
+/* Half pixels make many ties; the widest range reaches towards the guard band. */
+static const struct {
+    int32_t unit, reach;
+} spreads[] = {{128, 200}, {1, 25000}, {128, 12}, {1, 7000000}};
+
 START_TEST(coverage_follows_the_fill_rule)
 {
     enum {
@@ -30,15 +35,11 @@ START_TEST(coverage_follows_the_fill_rule)
         HEIGHT = 45,
         TRIANGLES = 60
     };
-    /* Half pixels make many ties; the widest range reaches towards the guard band. */
-    static const struct {
-        int32_t unit, reach;
-    } kinds[] = {{128, 200}, {1, 25000}, {128, 12}, {1, 7000000}};
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     g_autoptr(GString) vertices = g_string_new(NULL);
     uint32_t expected[HEIGHT][WIDTH] = {0};
     for (int triangle = 0; triangle < TRIANGLES; triangle++) {
-        const int32_t unit = kinds[_i / 2].unit, reach = kinds[_i / 2].reach;
+        const int32_t unit = spreads[_i / 2].unit, reach = spreads[_i / 2].reach;
         const int64_t left = 256 * g_rand_int_range(random, 0, WIDTH);
         const int64_t top = 256 * g_rand_int_range(random, 0, HEIGHT);
         int64_t x[3], y[3];
@@ -134,20 +135,21 @@ START_TEST(a_position_that_is_not_finite_draws_nothing)
 }
 END_TEST
 
+static const char *const cullings[][2] = {
+    {"cull=none", "21"},          {"cull=back", "01"}, {"cull=front", "20"},
+    {"cull=back front=cw", "10"}, {"cull=both", "00"}, {"rasterise=off", "00"},
+};
+
 START_TEST(culling_goes_by_the_winding)
 {
-    static const char *const cases[][2] = {
-        {"cull=none", "21"},          {"cull=back", "01"}, {"cull=front", "20"},
-        {"cull=back front=cw", "10"}, {"cull=both", "00"}, {"rasterise=off", "00"},
-    };
     g_autoptr(GString) canvas = canvas_new(COUNTS("2x1"));
     canvas_add(canvas,
                "program side {\ngetsr r0, facing\niadd r0, r0, 1\ntile.store 0, r0\nstop\n}\n"
                "fragment side\nset %s",
-               cases[_i][0]);
+               cullings[_i][0]);
     canvas_rectangle(canvas, 0, 0, 1, 1, 0, 0);
     canvas_rectangle(canvas, 2, 0, 1, 1, 0, 0);
-    assert_frame(canvas, cases[_i][1]);
+    assert_frame(canvas, cullings[_i][1]);
 }
 END_TEST
 
@@ -167,30 +169,30 @@ END_TEST
     "0 0 0 1 0 0 0 0  0 1 0 1 1 0 0 0  2 0 0 1 2 0 0 0  2 1 0 1 3 0 0 0  4 0 0 1 4 0 0 0 " \
     "4 1 0 1 5 0 0 0  6 0 0 1 6 0 0 0  6 1 0 1 7 0 0 0  8 0 0 1 8 0 0 0  8 1 0 1 9 0 0 0"
 
+static const char *const assemblies[][3] = {
+    {"set provoking=first", "triangle-strip count=10", "01234567"},
+    {"set provoking=last", "triangle-strip count=10", "23456789"},
+    {"", "triangle-strip count=5 first=4", "00004560"},
+    {"set cull=none", "triangles count=8 first=2", "00200500"},
+    {"buffer i u8 2 3 4 7 9 8", "triangles indices=i", "00200007"},
+    {"buffer i u16 2 3 4 7 9 8", "triangles indices=i", "00200007"},
+    {"buffer i u32 8 9 10", "triangles indices=i first=-4", "00004000"},
+    {"buffer i u16 2 3 4 5 99 6 7 8", "triangle-strip indices=i restart=99", "00230060"},
+    {"buffer i u8 2 3 9 4 5 6", "triangles indices=i restart=9", "00004000"},
+    {"buffer i u32 3 2", "triangles indices=i count=3", "03000000"},
+    {"buffer i u8 2 3 5 4\nset provoking=last", "triangle-fan indices=i", "00540000"},
+    {"buffer i u8 2 3 5 4\nset provoking=first", "triangle-fan indices=i", "00220000"},
+    {"buffer a u32 4 1 4 0", "triangle-strip indirect=a", "00004500"},
+    {"buffer i u16 9 0 1 2\nbuffer a u32 3 1 1 6 0", "triangles indices=i indirect=a", "00000060"},
+    {"", "triangles count=9 instances=0", "00000000"},
+};
+
 START_TEST(primitives_are_assembled_from_their_vertices)
 {
-    static const char *const cases[][3] = {
-        {"set provoking=first", "triangle-strip count=10", "01234567"},
-        {"set provoking=last", "triangle-strip count=10", "23456789"},
-        {"", "triangle-strip count=5 first=4", "00004560"},
-        {"set cull=none", "triangles count=8 first=2", "00200500"},
-        {"buffer i u8 2 3 4 7 9 8", "triangles indices=i", "00200007"},
-        {"buffer i u16 2 3 4 7 9 8", "triangles indices=i", "00200007"},
-        {"buffer i u32 8 9 10", "triangles indices=i first=-4", "00004000"},
-        {"buffer i u16 2 3 4 5 99 6 7 8", "triangle-strip indices=i restart=99", "00230060"},
-        {"buffer i u8 2 3 9 4 5 6", "triangles indices=i restart=9", "00004000"},
-        {"buffer i u32 3 2", "triangles indices=i count=3", "03000000"},
-        {"buffer i u8 2 3 5 4\nset provoking=last", "triangle-fan indices=i", "00540000"},
-        {"buffer i u8 2 3 5 4\nset provoking=first", "triangle-fan indices=i", "00220000"},
-        {"buffer a u32 4 1 4 0", "triangle-strip indirect=a", "00004500"},
-        {"buffer i u16 9 0 1 2\nbuffer a u32 3 1 1 6 0", "triangles indices=i indirect=a",
-         "00000060"},
-        {"", "triangles count=9 instances=0", "00000000"},
-    };
     g_autoptr(GString) canvas = canvas_new(TAGS("8x1"));
-    canvas_add(canvas, "set cull=back\n%s", cases[_i][0]);
-    canvas_draw(canvas, cases[_i][1], LADDER);
-    assert_frame(canvas, cases[_i][2]);
+    canvas_add(canvas, "set cull=back\n%s", assemblies[_i][0]);
+    canvas_draw(canvas, assemblies[_i][1], LADDER);
+    assert_frame(canvas, assemblies[_i][2]);
 }
 END_TEST
 
@@ -214,40 +216,42 @@ START_TEST(instances_span_batches_and_number_their_primitives_afresh)
 END_TEST
 
 /* The first four were measured on an M4 (ADevWithAnIdea/agx-re, EXP-0123). */
+static const char *const lines[][3] = {
+    {"lines count=2", "1 2.5" REST "7 2.5" REST, "00000000 00000000 01111110 00000000"},
+    {"lines count=2", "1 2" REST "7 2" REST, "00000000 01111110 00000000 00000000"},
+    {"lines count=2", "0.5 0.5" REST "7.5 3.5" REST, "11000000 00110000 00001100 00000010"},
+    {"lines count=2", "2 2" REST "2 2" REST, "00000000 00000000 00000000 00000000"},
+    {"line-strip count=3", "5.5 0.5" REST "1.5 0.5" REST "1.5 3.5" REST,
+     "01111100 01000000 01000000 00000000"},
+    {"line-loop count=4", "0.5 0.5" REST "3.5 0.5" REST "3.5 3.5" REST "0.5 3.5" REST,
+     "11110000 10010000 10010000 11110000"},
+    {"lines count=2", "0 0.5 -0.5 1 0 0 0 0 8 0.5 1.5 1 0 0 0 0",
+     "00111100 00000000 00000000 00000000"},
+};
+
 START_TEST(lines_leave_out_their_last_pixel)
 {
-    static const char *const cases[][3] = {
-        {"lines count=2", "1 2.5" REST "7 2.5" REST, "00000000 00000000 01111110 00000000"},
-        {"lines count=2", "1 2" REST "7 2" REST, "00000000 01111110 00000000 00000000"},
-        {"lines count=2", "0.5 0.5" REST "7.5 3.5" REST, "11000000 00110000 00001100 00000010"},
-        {"lines count=2", "2 2" REST "2 2" REST, "00000000 00000000 00000000 00000000"},
-        {"line-strip count=3", "5.5 0.5" REST "1.5 0.5" REST "1.5 3.5" REST,
-         "01111100 01000000 01000000 00000000"},
-        {"line-loop count=4", "0.5 0.5" REST "3.5 0.5" REST "3.5 3.5" REST "0.5 3.5" REST,
-         "11110000 10010000 10010000 11110000"},
-        {"lines count=2", "0 0.5 -0.5 1 0 0 0 0 8 0.5 1.5 1 0 0 0 0",
-         "00111100 00000000 00000000 00000000"},
-    };
     g_autoptr(GString) canvas = canvas_new(COUNTS("8x4"));
     canvas_add(canvas, "fragment count");
-    canvas_draw(canvas, cases[_i][0], "%s", cases[_i][1]);
-    assert_frame(canvas, cases[_i][2]);
+    canvas_draw(canvas, lines[_i][0], "%s", lines[_i][1]);
+    assert_frame(canvas, lines[_i][2]);
 }
 END_TEST
 
 /* From the same experiment. */
+static const struct {
+    const char *size;
+    unsigned pixels;
+} points[] = {{"0.5", 1}, {"1.9", 1}, {"2.0", 4}, {"2.1", 9}, {"3.5", 9}};
+
 START_TEST(points_have_the_measured_sizes)
 {
-    static const struct {
-        const char *size;
-        unsigned pixels;
-    } cases[] = {{"0.5", 1}, {"1.9", 1}, {"2.0", 4}, {"2.1", 9}, {"3.5", 9}};
     g_autoptr(GString) canvas = canvas_new(COUNTS("32x32"));
     canvas_add(canvas,
                "buffer v f32 16.5 16.5 0 1 0 0 0 %s\nfragment count\n"
                "vertex forward buffers=v varyings=3 point-size=on\ndraw points count=1\n"
                "expect covered=%u",
-               cases[_i].size, cases[_i].pixels);
+               points[_i].size, points[_i].pixels);
     canvas_check(canvas);
 }
 END_TEST
@@ -323,18 +327,19 @@ START_TEST(varyings_match_their_definitions)
 }
 END_TEST
 
+static const char *const readings[][3] = {
+    {"inputs=linear", "coefficient r0..r2, 1", "2 3 -10"},
+    {"bindings=0x010118", "coefficient r0..r2, 1", "0 16 24"},
+    {"inputs=linear", "iterate r2, 1\nddx r0, r2\nddy r1, r2", "2 3 2.5"},
+};
+
 START_TEST(programs_read_planes_corners_and_derivatives)
 {
-    static const char *const cases[][3] = {
-        {"inputs=linear", "coefficient r0..r2, 1", "2 3 -10"},
-        {"bindings=0x010118", "coefficient r0..r2, 1", "0 16 24"},
-        {"inputs=linear", "iterate r2, 1\nddx r0, r2\nddy r1, r2", "2 3 2.5"},
-    };
     g_autoptr(GString) canvas = canvas_new("image frame rgba32f 8x8\npass colour=frame");
     canvas_add(canvas,
                "program look {\n%s\ntile.store 0, r0\ntile.store 1, r1\ntile.store 2, r2\n"
                "stop\n}\nfragment look %s\nset scissor=2,2,1,1\nexpect frame pixel=2,2 f32 %s",
-               cases[_i][1], cases[_i][0], cases[_i][2]);
+               readings[_i][1], readings[_i][0], readings[_i][2]);
     canvas_draw(canvas, "triangles count=3",
                 "2 2 0 1 0 0 0 0  10 2 0 1 16 0 0 0  2 10 0 1 24 0 0 0");
     canvas_check(canvas);
@@ -361,21 +366,23 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, coverage_follows_the_fill_rule, 0, 8);
+    tcase_add_loop_test(tests, coverage_follows_the_fill_rule, 0, 2 * G_N_ELEMENTS(spreads));
     tcase_add_loop_test(tests, a_vertex_snaps_upwards_at_a_tie, 0, 2);
     tcase_add_loop_test(tests, a_fan_that_is_clipped_has_no_cracks_or_overlaps, 0, 4);
     tcase_add_loop_test(tests, depth_clipping_keeps_zero_to_w, 0, 2);
     tcase_add_test(tests, a_triangle_may_reach_behind_the_eye);
     tcase_add_loop_test(tests, a_position_that_is_not_finite_draws_nothing, 0, 3);
-    tcase_add_loop_test(tests, culling_goes_by_the_winding, 0, 6);
+    tcase_add_loop_test(tests, culling_goes_by_the_winding, 0, G_N_ELEMENTS(cullings));
     tcase_add_test(tests, each_draw_has_its_own_scissor_and_viewport);
-    tcase_add_loop_test(tests, primitives_are_assembled_from_their_vertices, 0, 15);
+    tcase_add_loop_test(tests, primitives_are_assembled_from_their_vertices, 0,
+                        G_N_ELEMENTS(assemblies));
     tcase_add_test(tests, instances_span_batches_and_number_their_primitives_afresh);
-    tcase_add_loop_test(tests, lines_leave_out_their_last_pixel, 0, 7);
-    tcase_add_loop_test(tests, points_have_the_measured_sizes, 0, 5);
+    tcase_add_loop_test(tests, lines_leave_out_their_last_pixel, 0, G_N_ELEMENTS(lines));
+    tcase_add_loop_test(tests, points_have_the_measured_sizes, 0, G_N_ELEMENTS(points));
     tcase_add_test(tests, point_coordinates_run_from_the_top_left);
     tcase_add_test(tests, clip_distances_cut_primitives);
     tcase_add_loop_test(tests, varyings_match_their_definitions, 0, 4);
-    tcase_add_loop_test(tests, programs_read_planes_corners_and_derivatives, 0, 3);
+    tcase_add_loop_test(tests, programs_read_planes_corners_and_derivatives, 0,
+                        G_N_ELEMENTS(readings));
     tcase_add_test(tests, a_quad_has_the_pixels_that_an_m4_gave);
 }

@@ -144,22 +144,23 @@ START_TEST(a_full_heap_waits_for_growth_or_truncation)
 }
 END_TEST
 
+static const struct {
+    const char *setup, *state;
+    bool can_flush;
+} flushes[] = {
+    {"pass colour=frame", "set depth=less stencil=equal", true},
+    {"pass colour=frame", "set depth-write=on", false},
+    {"pass colour=frame", "set stencil-fail=zero", false},
+    {"pass colour=frame", "set stencil-fail=zero stencil-write-mask=0", true},
+    {"image z depth32 4x1\npass colour=frame depth=z", "set depth-write=on", true},
+};
+
 START_TEST(depth_or_stencil_without_memory_forbids_a_flush)
 {
-    static const struct {
-        const char *setup, *state;
-        bool can_flush;
-    } cases[] = {
-        {"pass colour=frame", "set depth=less stencil=equal", true},
-        {"pass colour=frame", "set depth-write=on", false},
-        {"pass colour=frame", "set stencil-fail=zero", false},
-        {"pass colour=frame", "set stencil-fail=zero stencil-write-mask=0", true},
-        {"image z depth32 4x1\npass colour=frame depth=z", "set depth-write=on", true},
-    };
-    g_autoptr(GString) canvas = row_of_triangles(cases[_i].setup, cases[_i].state);
+    g_autoptr(GString) canvas = row_of_triangles(flushes[_i].setup, flushes[_i].state);
     g_autoptr(Played) played = start_with_heap(canvas, 1);
     ck_assert_int_eq(run_to_pause(played), GPU_JOB_HEAP_FULL);
-    ck_assert_int_eq(gpu_render_can_flush(played->job), cases[_i].can_flush);
+    ck_assert_int_eq(gpu_render_can_flush(played->job), flushes[_i].can_flush);
 }
 END_TEST
 
@@ -187,6 +188,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, partial_renders_run_their_own_programs);
     tcase_add_test(tests, depth_that_the_pass_does_not_store_is_kept_between_parts);
     tcase_add_loop_test(tests, a_full_heap_waits_for_growth_or_truncation, 0, 2);
-    tcase_add_loop_test(tests, depth_or_stencil_without_memory_forbids_a_flush, 0, 5);
+    tcase_add_loop_test(tests, depth_or_stencil_without_memory_forbids_a_flush, 0,
+                        G_N_ELEMENTS(flushes));
     tcase_add_test(tests, an_unmapped_stream_is_an_input_of_zeros);
 }

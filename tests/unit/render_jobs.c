@@ -38,99 +38,95 @@ START_TEST(links_and_barriers_lead_to_the_draws)
 }
 END_TEST
 
+static const struct {
+    const char *words;
+    enum gpu_job_state state;
+    const char *error;
+} bad_streams[] = {
+    {"0x80000000 0x4000", GPU_JOB_HUNG,
+     "0x1000004000 \\(00 00 00 80 00 40 00 00\\): the stream loops"},
+    {"0x80000000 0x4008 0x80000000 0x4010 0x80000000 0x4018 0x80000000 0x4008", GPU_JOB_HUNG,
+     "loops"},
+    {"0x80000000 0x9000", GPU_JOB_FAULT,
+     "VDM block at 0x1000009000 .*not mapped.*0x1000004000 \\(00 00 00 80 00 90"},
+    {"4096*0x20000013", GPU_JOB_FAULT, "VDM block at 0x1000008000 .*not mapped"},
+    {"0xc0000000", GPU_JOB_HUNG, "without a draw"},
+    {"0xe0000000", GPU_JOB_UNSUPPORTED, "0x1000004000 \\(00 00 00 e0\\): unknown kind"},
+    {"0xa0000000", GPU_JOB_UNSUPPORTED, "tessellation"},
+    {"0x90000000 0", GPU_JOB_UNSUPPORTED, "return"},
+    {"0 0", GPU_JOB_UNSUPPORTED, "empty PPP update"},
+    {"0x40000010", GPU_JOB_UNSUPPORTED, "unknown vertex state"},
+    {"0x200 0x9000", GPU_JOB_FAULT, "PPP record at 0x1000009000 .*not mapped"},
+    {"0x300 0x4008 0x200000", GPU_JOB_UNSUPPORTED,
+     "PPP record at 0x1000004008 \\(00 00 20 00 .*size"},
+    {"0x100 0x4008 0x200", GPU_JOB_UNSUPPORTED, "unknown bits"},
+    {"0xe00 0x4008 0x1800", GPU_JOB_UNSUPPORTED, "several viewports"},
+    {"0x61c40e00 4 2 0", GPU_JOB_UNSUPPORTED, "unknown primitive"},
+    {"0x61c40600 3 2 0", GPU_JOB_UNSUPPORTED, "no vertex state"},
+    {"0x61c40600 0xffffffff 0xffffffff 0", GPU_JOB_UNSUPPORTED, "06 c4 61 ff ff .*2\\^28 vertices"},
+    {"0x4000000c 0 0 4 0x61c40600 3 2 0", GPU_JOB_UNSUPPORTED, "no viewport"},
+    {"0x4000000c 0 0 3 0x61c40600 3 2 0", GPU_JOB_UNSUPPORTED, "too few output words"},
+    {"0x64040600 0x77 0", GPU_JOB_FAULT, "indirect draw at 0x7700000000"},
+};
+
 START_TEST(a_bad_stream_is_named_with_its_address_and_bytes)
 {
-    static const struct {
-        const char *words;
-        enum gpu_job_state state;
-        const char *error;
-    } cases[] = {
-        {"0x80000000 0x4000", GPU_JOB_HUNG,
-         "0x1000004000 \\(00 00 00 80 00 40 00 00\\): the stream loops"},
-        {"0x80000000 0x4008 0x80000000 0x4010 0x80000000 0x4018 0x80000000 0x4008", GPU_JOB_HUNG,
-         "loops"},
-        {"0x80000000 0x9000", GPU_JOB_FAULT,
-         "VDM block at 0x1000009000 .*not mapped.*0x1000004000 \\(00 00 00 80 00 90"},
-        {"4096*0x20000013", GPU_JOB_FAULT, "VDM block at 0x1000008000 .*not mapped"},
-        {"0xc0000000", GPU_JOB_HUNG, "without a draw"},
-        {"0xe0000000", GPU_JOB_UNSUPPORTED, "0x1000004000 \\(00 00 00 e0\\): unknown kind"},
-        {"0xa0000000", GPU_JOB_UNSUPPORTED, "tessellation"},
-        {"0x90000000 0", GPU_JOB_UNSUPPORTED, "return"},
-        {"0 0", GPU_JOB_UNSUPPORTED, "empty PPP update"},
-        {"0x40000010", GPU_JOB_UNSUPPORTED, "unknown vertex state"},
-        {"0x200 0x9000", GPU_JOB_FAULT, "PPP record at 0x1000009000 .*not mapped"},
-        {"0x300 0x4008 0x200000", GPU_JOB_UNSUPPORTED,
-         "PPP record at 0x1000004008 \\(00 00 20 00 .*size"},
-        {"0x100 0x4008 0x200", GPU_JOB_UNSUPPORTED, "unknown bits"},
-        {"0xe00 0x4008 0x1800", GPU_JOB_UNSUPPORTED, "several viewports"},
-        {"0x61c40e00 4 2 0", GPU_JOB_UNSUPPORTED, "unknown primitive"},
-        {"0x61c40600 3 2 0", GPU_JOB_UNSUPPORTED, "no vertex state"},
-        {"0x61c40600 0xffffffff 0xffffffff 0", GPU_JOB_UNSUPPORTED,
-         "06 c4 61 ff ff .*2\\^28 vertices"},
-        {"0x4000000c 0 0 4 0x61c40600 3 2 0", GPU_JOB_UNSUPPORTED, "no viewport"},
-        {"0x4000000c 0 0 3 0x61c40600 3 2 0", GPU_JOB_UNSUPPORTED, "too few output words"},
-        {"0x64040600 0x77 0", GPU_JOB_FAULT, "indirect draw at 0x7700000000"},
-    };
-    g_autofree char *memory = g_strdup_printf("memory 0x1000004000 u32 %s", cases[_i].words);
+    g_autofree char *memory = g_strdup_printf("memory 0x1000004000 u32 %s", bad_streams[_i].words);
     g_autoptr(Played) played = play_stream(memory);
-    assert_failure(played, cases[_i].state, cases[_i].error);
+    assert_failure(played, bad_streams[_i].state, bad_streams[_i].error);
 }
 END_TEST
 
 #define FRAGMENT(code, options) "program bad {\n" code "\nstop\n}\nfragment bad " options
 #define END_OF_TILE(code, options) "program bad {\n" code "\nstop\n}\nend-of-tile bad " options
 
+static const struct {
+    const char *text;
+    enum gpu_job_state state;
+    const char *error;
+} bad_states[] = {
+    {"render width=100000", GPU_JOB_UNSUPPORTED, "100000x1x1.*1 to 16384"},
+    {"render layers=0", GPU_JOB_UNSUPPORTED, "1 to 2048 layers"},
+    {"render samples=3", GPU_JOB_UNSUPPORTED, "1, 2 or 4 samples"},
+    {"render tile-width=16", GPU_JOB_UNSUPPORTED, "tiles must be"},
+    {"render sample-bytes=136", GPU_JOB_UNSUPPORTED, "128 bytes"},
+    {"render width=16384 height=16384 layers=2048", GPU_JOB_UNSUPPORTED, "2\\^22 tiles"},
+    {"render zls-control=0x2000000", GPU_JOB_UNSUPPORTED, "unknown depth format"},
+    {"render zls-control=0x80000 depth-base=0x4000", GPU_JOB_FAULT, "depth at 0x4000 .* writing"},
+    {"render zls-control=0x4000 stencil-base=0x8000", GPU_JOB_FAULT,
+     "stencil at 0x8000 .* reading"},
+    {"render scissor-array=0x4000", GPU_JOB_FAULT, "scissor at 0x4000"},
+    {"render end-of-tile=0x4000", GPU_JOB_FAULT, "0x10000004000"},
+    {"set occlusion=count", GPU_JOB_FAULT, "occlusion result at 0x0"},
+    {"fragment tag bindings=0x10104", GPU_JOB_UNSUPPORTED, "\\(04 01 01 00\\): unknown mode"},
+    {"fragment tag bindings=0x10900", GPU_JOB_UNSUPPORTED, "beyond the vertex outputs"},
+    {"fragment tag bindings=0x101ac", GPU_JOB_UNSUPPORTED, "source is not supported"},
+    {"fragment tag", GPU_JOB_UNSUPPORTED, "instruction at 0x.* \\(1f .*not bind coefficient 1"},
+    {FRAGMENT(".word -1, -1, -1, -1", ""), GPU_JOB_UNSUPPORTED, "\\(ff ff.*unknown instruction"},
+    {FRAGMENT("tile.store 2, r0", ""), GPU_JOB_UNSUPPORTED, "word 2 is beyond the 8 bytes"},
+    {FRAGMENT("tile.load r0, 0, pixel=r1", ""), GPU_JOB_UNSUPPORTED, "another pixel"},
+    {FRAGMENT("getsr r0, vertex", ""), GPU_JOB_UNSUPPORTED, "special register 0xdd"},
+    {FRAGMENT("output.stencil e0", ""), GPU_JOB_UNSUPPORTED, "stencil output"},
+    {FRAGMENT("block_store e0", ""), GPU_JOB_UNSUPPORTED, "this kind of program"},
+    {FRAGMENT("sample r0, e0", ""), GPU_JOB_FAULT, "texture descriptor at 0x0 "},
+    {FRAGMENT("sample r0, e0", "textures=frame"), GPU_JOB_FAULT, "sampler at 0x0 "},
+    {FRAGMENT("sample r0, e0, mode=0x190", ""), GPU_JOB_UNSUPPORTED, "mode 0x0190"},
+    {FRAGMENT("sample r0, e0, mode=0x1480", "textures=frame"), GPU_JOB_UNSUPPORTED, "multisampled"},
+    {FRAGMENT("sample r0, e0, gather", ""), GPU_JOB_UNSUPPORTED, "gathers"},
+    {END_OF_TILE("block_store e0, mode=0x228", "images=frame"), GPU_JOB_UNSUPPORTED, "samples"},
+    {END_OF_TILE("block_store e0, contents=5", "images=frame"), GPU_JOB_UNSUPPORTED, "not suit"},
+    {END_OF_TILE("on: block_store e0\njump_any on", "images=frame"), GPU_JOB_UNSUPPORTED,
+     "at most 64"},
+    {"memory frame size=1 writable=off", GPU_JOB_FAULT, "pixels at 0x1.* not mapped for writing"},
+    {"options budget=100000\n" FRAGMENT("on: jump_any on", ""), GPU_JOB_HUNG,
+     "0x100001.* \\(0f 00"},
+};
+
 START_TEST(bad_state_and_programs_are_named)
 {
-    static const struct {
-        const char *text;
-        enum gpu_job_state state;
-        const char *error;
-    } cases[] = {
-        {"render width=100000", GPU_JOB_UNSUPPORTED, "100000x1x1.*1 to 16384"},
-        {"render layers=0", GPU_JOB_UNSUPPORTED, "1 to 2048 layers"},
-        {"render samples=3", GPU_JOB_UNSUPPORTED, "1, 2 or 4 samples"},
-        {"render tile-width=16", GPU_JOB_UNSUPPORTED, "tiles must be"},
-        {"render sample-bytes=136", GPU_JOB_UNSUPPORTED, "128 bytes"},
-        {"render width=16384 height=16384 layers=2048", GPU_JOB_UNSUPPORTED, "2\\^22 tiles"},
-        {"render zls-control=0x2000000", GPU_JOB_UNSUPPORTED, "unknown depth format"},
-        {"render zls-control=0x80000 depth-base=0x4000", GPU_JOB_FAULT,
-         "depth at 0x4000 .* writing"},
-        {"render zls-control=0x4000 stencil-base=0x8000", GPU_JOB_FAULT,
-         "stencil at 0x8000 .* reading"},
-        {"render scissor-array=0x4000", GPU_JOB_FAULT, "scissor at 0x4000"},
-        {"render end-of-tile=0x4000", GPU_JOB_FAULT, "0x10000004000"},
-        {"set occlusion=count", GPU_JOB_FAULT, "occlusion result at 0x0"},
-        {"fragment tag bindings=0x10104", GPU_JOB_UNSUPPORTED, "\\(04 01 01 00\\): unknown mode"},
-        {"fragment tag bindings=0x10900", GPU_JOB_UNSUPPORTED, "beyond the vertex outputs"},
-        {"fragment tag bindings=0x101ac", GPU_JOB_UNSUPPORTED, "source is not supported"},
-        {"fragment tag", GPU_JOB_UNSUPPORTED, "instruction at 0x.* \\(1f .*not bind coefficient 1"},
-        {FRAGMENT(".word -1, -1, -1, -1", ""), GPU_JOB_UNSUPPORTED,
-         "\\(ff ff.*unknown instruction"},
-        {FRAGMENT("tile.store 2, r0", ""), GPU_JOB_UNSUPPORTED, "word 2 is beyond the 8 bytes"},
-        {FRAGMENT("tile.load r0, 0, pixel=r1", ""), GPU_JOB_UNSUPPORTED, "another pixel"},
-        {FRAGMENT("getsr r0, vertex", ""), GPU_JOB_UNSUPPORTED, "special register 0xdd"},
-        {FRAGMENT("output.stencil e0", ""), GPU_JOB_UNSUPPORTED, "stencil output"},
-        {FRAGMENT("block_store e0", ""), GPU_JOB_UNSUPPORTED, "this kind of program"},
-        {FRAGMENT("sample r0, e0", ""), GPU_JOB_FAULT, "texture descriptor at 0x0 "},
-        {FRAGMENT("sample r0, e0", "textures=frame"), GPU_JOB_FAULT, "sampler at 0x0 "},
-        {FRAGMENT("sample r0, e0, mode=0x190", ""), GPU_JOB_UNSUPPORTED, "mode 0x0190"},
-        {FRAGMENT("sample r0, e0, mode=0x1480", "textures=frame"), GPU_JOB_UNSUPPORTED,
-         "multisampled"},
-        {FRAGMENT("sample r0, e0, gather", ""), GPU_JOB_UNSUPPORTED, "gathers"},
-        {END_OF_TILE("block_store e0, mode=0x228", "images=frame"), GPU_JOB_UNSUPPORTED, "samples"},
-        {END_OF_TILE("block_store e0, contents=5", "images=frame"), GPU_JOB_UNSUPPORTED,
-         "not suit"},
-        {END_OF_TILE("on: block_store e0\njump_any on", "images=frame"), GPU_JOB_UNSUPPORTED,
-         "at most 64"},
-        {"memory frame size=1 writable=off", GPU_JOB_FAULT,
-         "pixels at 0x1.* not mapped for writing"},
-        {"options budget=100000\n" FRAGMENT("on: jump_any on", ""), GPU_JOB_HUNG,
-         "0x100001.* \\(0f 00"},
-    };
-    g_autoptr(Played) played = load_rectangle(SMALL_PASS, cases[_i].text);
+    g_autoptr(Played) played = load_rectangle(SMALL_PASS, bad_states[_i].text);
     played_run(played);
-    assert_failure(played, cases[_i].state, cases[_i].error);
+    assert_failure(played, bad_states[_i].state, bad_states[_i].error);
 }
 END_TEST
 
@@ -283,8 +279,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, links_and_barriers_lead_to_the_draws);
-    tcase_add_loop_test(tests, a_bad_stream_is_named_with_its_address_and_bytes, 0, 20);
-    tcase_add_loop_test(tests, bad_state_and_programs_are_named, 0, 32);
+    tcase_add_loop_test(tests, a_bad_stream_is_named_with_its_address_and_bytes, 0,
+                        G_N_ELEMENTS(bad_streams));
+    tcase_add_loop_test(tests, bad_state_and_programs_are_named, 0, G_N_ELEMENTS(bad_states));
     tcase_add_test(tests, endless_programs_in_every_tile_hang_early);
     tcase_add_test(tests, geometry_has_a_memory_limit);
     tcase_add_test(tests, a_draw_reads_what_an_earlier_one_stored);

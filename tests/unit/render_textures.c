@@ -170,16 +170,17 @@ END_TEST
 /* Each texel holds the number of its level. */
 #define NUMBERED_LEVELS "image t r32f 16x8 levels=5 f32 128*0 32*1 8*2 2*3 4\nsampler s mip=linear"
 
+static const struct {
+    double s_per_x, t_per_y;
+    int mode, bias;
+    double level;
+} gradients[] = {
+    {1, 1, 0, 0, 0},     {0.25, 0.25, 0, 0, 0}, {4, 1, 0, 0, 2},    {1, 8, 0, 0, 3},
+    {3, 0, 0, 0, 1.585}, {64, 64, 0, 0, 4},     {4, 4, 4, 32, 2.5}, {4, 4, 4, -96, 0.5},
+};
+
 START_TEST(the_implicit_level_follows_the_longer_gradient)
 {
-    static const struct {
-        double s_per_x, t_per_y;
-        int mode, bias;
-        double level;
-    } cases[] = {
-        {1, 1, 0, 0, 0},     {0.25, 0.25, 0, 0, 0}, {4, 1, 0, 0, 2},    {1, 8, 0, 0, 3},
-        {3, 0, 0, 0, 1.585}, {64, 64, 0, 0, 4},     {4, 4, 4, 32, 2.5}, {4, 4, 4, -96, 0.5},
-    };
     g_autoptr(GString) canvas =
         canvas_new("image frame r32f 4x4\npass colour=frame\n" NUMBERED_LEVELS);
     /* One pixel is covered, so the gradients come from helpers. */
@@ -188,45 +189,45 @@ START_TEST(the_implicit_level_follows_the_longer_gradient)
                "mov e3, r2\nsample r4, e0, channels=1, mode=%d\ntile.store 0, r4\nstop\n}\n"
                "fragment look textures=t samplers=s inputs=2*linear\nset scissor=1,1,1,1\n"
                "expect frame pixel=1,1 tolerance=0.01 f32 %g",
-               (cases[_i].bias & 0xfff) << 16, cases[_i].mode, cases[_i].level);
+               (gradients[_i].bias & 0xfff) << 16, gradients[_i].mode, gradients[_i].level);
     canvas_draw(canvas, "triangles count=3", "0 0 0 1 0 0 0 0  16 0 0 1 %g 0 0 0  0 8 0 1 0 %g 0 0",
-                cases[_i].s_per_x, cases[_i].t_per_y);
+                gradients[_i].s_per_x, gradients[_i].t_per_y);
     canvas_check(canvas);
 }
 END_TEST
 
+static const char *const samplings[][4] = {
+    {NUMBERED_LEVELS, "f32 0 0 0 0 0 0.25 0.125 0", "mode=0x104", "f32 2 0 0 1"},
+    {NUMBERED_LEVELS, "u32 1 0 0 0xc00000", "mode=0x2480", "f32 3 0 0 1"},
+    {NUMBERED_LEVELS, "u32 2 0 0 0xc00000", "mode=0x2480", "f32 4*0"},
+    {NUMBERED_LEVELS, "u32 0 0 0 0x1400000", "mode=0x2480", "f32 4*0"},
+    {"image t r8ui 2x1 layers=2 u8 1 2 3 4\nsampler s", "u32 1 0 0 1", "mode=0x24a0",
+     "u32 4 0 0 1"},
+    {"image t rg8 2x1 samples=4 layers=2 u8 1..32\nsampler s", "u32 1 0 0x2001", "mode=0x1480",
+     "tolerance=1e-7 f32 0.11372549 0.11764706 0 1"},
+    {"image t rgba8 1x1 samples=2 u8 8*255\nsampler s", "u32 0 0 0x2000", "mode=0x1480", "f32 4*0"},
+    {"image t r32i 2x1 i32 -7 9\nsampler s filter=linear", "f32 0.4", "mode=0", "i32 -7 0 0 1"},
+    {"image t r32f 4x1 f32 1..4\nsampler s texel-coordinates=on", "f32 2.5", "mode=0", "f32 3"},
+    {"image t depth32 2x1 f32 0.25 0.75\nsampler s filter=linear compare=less", "f32 0.625 0 0.5",
+     "mode=0x20", "f32 0.75"},
+    {"image t depth16 1x1 u16 65535\nsampler s compare=greater", "f32 0 0 0.5", "mode=0x120",
+     "f32 0"},
+    {"image t bgra8 1x1 u8 51 102 153 255\nsampler s", "f32 0", "mode=0", "f32 0.6 0.4 0.2 1"},
+    {"image t rgba8 1x1 u8 51 102 153 255\nsampler s", "f32 0", "channels=0xa", "f32 0.4 1 0 0"},
+    {"image t srgba8 1x1 u8 10 188 255 188\nsampler s", "f32 0", "mode=0",
+     "tolerance=1e-5 f32 0.003035 0.502886 1 0.737255"},
+    {"image t rgba16f 2x1 f16 0 1 2 3 4 5 6 7\nsampler s filter=linear", "f32 0.5", "mode=0",
+     "f32 2..5"},
+    {"image t rgb565 1x1 u16 0xf81f\nsampler s", "f32 nan inf", "mode=0", "f32 1 0 1 1"},
+};
+
 START_TEST(each_mode_and_format_gives_its_value)
 {
-    static const char *const cases[][4] = {
-        {NUMBERED_LEVELS, "f32 0 0 0 0 0 0.25 0.125 0", "mode=0x104", "f32 2 0 0 1"},
-        {NUMBERED_LEVELS, "u32 1 0 0 0xc00000", "mode=0x2480", "f32 3 0 0 1"},
-        {NUMBERED_LEVELS, "u32 2 0 0 0xc00000", "mode=0x2480", "f32 4*0"},
-        {NUMBERED_LEVELS, "u32 0 0 0 0x1400000", "mode=0x2480", "f32 4*0"},
-        {"image t r8ui 2x1 layers=2 u8 1 2 3 4\nsampler s", "u32 1 0 0 1", "mode=0x24a0",
-         "u32 4 0 0 1"},
-        {"image t rg8 2x1 samples=4 layers=2 u8 1..32\nsampler s", "u32 1 0 0x2001", "mode=0x1480",
-         "tolerance=1e-7 f32 0.11372549 0.11764706 0 1"},
-        {"image t rgba8 1x1 samples=2 u8 8*255\nsampler s", "u32 0 0 0x2000", "mode=0x1480",
-         "f32 4*0"},
-        {"image t r32i 2x1 i32 -7 9\nsampler s filter=linear", "f32 0.4", "mode=0", "i32 -7 0 0 1"},
-        {"image t r32f 4x1 f32 1..4\nsampler s texel-coordinates=on", "f32 2.5", "mode=0", "f32 3"},
-        {"image t depth32 2x1 f32 0.25 0.75\nsampler s filter=linear compare=less",
-         "f32 0.625 0 0.5", "mode=0x20", "f32 0.75"},
-        {"image t depth16 1x1 u16 65535\nsampler s compare=greater", "f32 0 0 0.5", "mode=0x120",
-         "f32 0"},
-        {"image t bgra8 1x1 u8 51 102 153 255\nsampler s", "f32 0", "mode=0", "f32 0.6 0.4 0.2 1"},
-        {"image t rgba8 1x1 u8 51 102 153 255\nsampler s", "f32 0", "channels=0xa",
-         "f32 0.4 1 0 0"},
-        {"image t srgba8 1x1 u8 10 188 255 188\nsampler s", "f32 0", "mode=0",
-         "tolerance=1e-5 f32 0.003035 0.502886 1 0.737255"},
-        {"image t rgba16f 2x1 f16 0 1 2 3 4 5 6 7\nsampler s filter=linear", "f32 0.5", "mode=0",
-         "f32 2..5"},
-        {"image t rgb565 1x1 u16 0xf81f\nsampler s", "f32 nan inf", "mode=0", "f32 1 0 1 1"},
-    };
     g_autoptr(GString) canvas =
-        canvas_new("image frame rgba32f 1x1\npass colour=frame\n%s", cases[_i][0]);
-    canvas_add(canvas, "buffer operands size=64 %s\nexpect frame %s", cases[_i][1], cases[_i][3]);
-    add_probe(canvas, cases[_i][2]);
+        canvas_new("image frame rgba32f 1x1\npass colour=frame\n%s", samplings[_i][0]);
+    canvas_add(canvas, "buffer operands size=64 %s\nexpect frame %s", samplings[_i][1],
+               samplings[_i][3]);
+    add_probe(canvas, samplings[_i][2]);
     canvas_check(canvas);
 }
 END_TEST
@@ -268,8 +269,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, filters_wraps_and_levels_match_the_model, 0, 60);
-    tcase_add_loop_test(tests, the_implicit_level_follows_the_longer_gradient, 0, 8);
-    tcase_add_loop_test(tests, each_mode_and_format_gives_its_value, 0, 16);
-    tcase_add_loop_test(tests, every_byte_is_its_exact_fraction, 0, 2);
+    tcase_add_loop_test(tests, the_implicit_level_follows_the_longer_gradient, 0,
+                        G_N_ELEMENTS(gradients));
+    tcase_add_loop_test(tests, each_mode_and_format_gives_its_value, 0, G_N_ELEMENTS(samplings));
+    tcase_add_loop_test(tests, every_byte_is_its_exact_fraction, 0, G_N_ELEMENTS(filters));
     tcase_add_test(tests, tables_hold_several_descriptors_and_serve_vertex_programs);
 }

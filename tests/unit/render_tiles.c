@@ -38,17 +38,18 @@ START_TEST(stencil_is_compared_through_its_mask)
 }
 END_TEST
 
+static const struct {
+    const char *action;
+    uint8_t results[3];
+} actions[] = {
+    {"keep", {0, 0x80, 0xff}},        {"zero", {0, 0, 0}},
+    {"replace", {7, 7, 7}},           {"increment", {1, 0x81, 0xff}},
+    {"decrement", {0, 0x7f, 0xfe}},   {"invert", {0xff, 0x7f, 0}},
+    {"increment-wrap", {1, 0x81, 0}}, {"decrement-wrap", {0xff, 0x7f, 0xfe}},
+};
+
 START_TEST(stencil_actions_follow_each_outcome)
 {
-    static const struct {
-        const char *action;
-        uint8_t results[3];
-    } actions[] = {
-        {"keep", {0, 0x80, 0xff}},        {"zero", {0, 0, 0}},
-        {"replace", {7, 7, 7}},           {"increment", {1, 0x81, 0xff}},
-        {"decrement", {0, 0x7f, 0xfe}},   {"invert", {0xff, 0x7f, 0}},
-        {"increment-wrap", {1, 0x81, 0}}, {"decrement-wrap", {0xff, 0x7f, 0xfe}},
-    };
     static const char *const fields[] = {"pass", "depth-fail", "fail"};
     static const char *const causes[] = {"stencil=always depth=always",
                                          "stencil=always depth=never", "stencil=never depth=never"};
@@ -86,9 +87,10 @@ START_TEST(each_side_has_its_own_tests)
 }
 END_TEST
 
+static const char *const sizes[] = {"5x3", "33x70", "200x130"};
+
 START_TEST(depth_and_stencil_survive_a_load_and_store)
 {
-    static const char *const sizes[] = {"5x3", "33x70", "200x130"};
     g_autoptr(GString) canvas = canvas_new("image z %s %s samples=%d\nimage s stencil8 %s "
                                            "samples=%d\npass depth=z stencil=s load=depth,stencil",
                                            _i % 2 ? "depth16" : "depth32", sizes[_i / 2],
@@ -129,17 +131,18 @@ START_TEST(sixteen_bit_depth_is_rounded_before_the_test)
 }
 END_TEST
 
+static const char *const biases[][2] = {
+    {"depth-bias=1048576", "0.375 0.75"},   /* 2^20 units of 2^-23 */
+    {"depth-bias=0,-0.5", "0.0625 0.4375"}, /* the slope is 0.375 */
+    {"depth-bias=0,8,0.125", "0.375 0.75"},
+    {"depth-bias=0,1.5 depth-clamp=on", "0.8125 1"},
+};
+
 START_TEST(depth_is_biased_and_clamped)
 {
-    static const char *const cases[][2] = {
-        {"depth-bias=1048576", "0.375 0.75"},   /* 2^20 units of 2^-23 */
-        {"depth-bias=0,-0.5", "0.0625 0.4375"}, /* the slope is 0.375 */
-        {"depth-bias=0,8,0.125", "0.375 0.75"},
-        {"depth-bias=0,1.5 depth-clamp=on", "0.8125 1"},
-    };
     g_autoptr(GString) canvas = canvas_new("image z depth32 2x1\npass depth=z");
     canvas_add(canvas, "set depth-write=on depth-clip=off %s\nexpect z tolerance=1e-7 f32 %s",
-               cases[_i][0], cases[_i][1]);
+               biases[_i][0], biases[_i][1]);
     canvas_draw(canvas, "triangles count=3",
                 "0 0 0.0625 1 0 0 0 0  4 0 1.5625 1 0 0 0 0  0 4 0.0625 1 0 0 0 0");
     canvas_check(canvas);
@@ -152,26 +155,27 @@ END_TEST
 #define DISCARD_COLUMN_2 \
     "getsr r0, pixel_x\nicmp.eq p0, r0, 2\nif p0\nmov r7, 0xff0\nmov e0, r7\ncoverage e0\npop 1\n"
 
+static const char *const discards[][3] = {
+    {DISCARD_COLUMN_2 TEST_NOW("coverage") STORE_TAG, "010", "0.25 0.375 0.75"},
+    /* A coverage instruction outside the fence tests nothing. */
+    {"mov r7, 0xfff\nmov e0, r7\ncoverage e0\n" DISCARD_COLUMN_2 TEST_NOW("coverage") STORE_TAG,
+     "010", "0.25 0.375 0.75"},
+    {TEST_NOW("coverage") DISCARD_COLUMN_2 STORE_TAG, "010", "0.25 0.375 0.375"},
+    {DISCARD_COLUMN_2 STORE_TAG, "010", "0.25 0.375 0.75"},
+    {DISCARD_COLUMN_2, "000", "0.25 0.375 0.75"},
+    {"mov r6, 0.625\nmov e1, r6\n" TEST_NOW("output.depth") STORE_TAG, "001", "0.25 0.5 0.625"},
+};
+
 START_TEST(a_program_can_discard_and_write_depth)
 {
-    static const char *const cases[][3] = {
-        {DISCARD_COLUMN_2 TEST_NOW("coverage") STORE_TAG, "010", "0.25 0.375 0.75"},
-        /* A coverage instruction outside the fence tests nothing. */
-        {"mov r7, 0xfff\nmov e0, r7\ncoverage e0\n" DISCARD_COLUMN_2 TEST_NOW("coverage") STORE_TAG,
-         "010", "0.25 0.375 0.75"},
-        {TEST_NOW("coverage") DISCARD_COLUMN_2 STORE_TAG, "010", "0.25 0.375 0.375"},
-        {DISCARD_COLUMN_2 STORE_TAG, "010", "0.25 0.375 0.75"},
-        {DISCARD_COLUMN_2, "000", "0.25 0.375 0.75"},
-        {"mov r6, 0.625\nmov e1, r6\n" TEST_NOW("output.depth") STORE_TAG, "001", "0.25 0.5 0.625"},
-    };
     g_autoptr(GString) canvas = canvas_new(LOADS_DEPTH);
     canvas_add(canvas,
                "program late {\n%sstop\n}\nfragment late inputs=flat\n"
                "set depth=less depth-write=on pass-kind=discard",
-               cases[_i][0]);
+               discards[_i][0]);
     canvas_rectangle(canvas, 0, 0, 3, 1, 0.375, 1);
-    canvas_add(canvas, "expect z f32 %s", cases[_i][2]);
-    assert_frame(canvas, cases[_i][1]);
+    canvas_add(canvas, "expect z f32 %s", discards[_i][2]);
+    assert_frame(canvas, discards[_i][1]);
 }
 END_TEST
 
@@ -240,28 +244,28 @@ START_TEST(occlusion_queries_count_samples_that_pass)
 END_TEST
 
 /* Four samples lie at x = 6, 14, 2 and 10 sixteenths; two at 12 and 4. */
+static const char *const coverages[][4] = {
+    {"4", "", "getsr r0, coverage\ntile.store 0, r0", "u32 5 0 5 0"},
+    {"2", "", "getsr r0, coverage\ntile.store 0, r0", "u32 0 2"},
+    {"4", "multisample=off", "getsr r0, coverage\ntile.store 0, r0", "u32 4*15"},
+    {"4", "",
+     "mov r0, 9\nmov r1, 6\ntile.store 0, r0, samples=r1.l\nmov r1, 4\n"
+     "tile.load r2, 0, samples=r1.l\niadd r2, r2, 1\nmov r1, 1\ntile.store 0, r2, samples=r1.l",
+     "u32 10 0 9 0"},
+    {"4", "", "getsr r0, coverage\nposition.centroid r0, r0\niterate r0, 1, r0\ntile.store 0, r0",
+     "f32 0.375 0 0.375 0"},
+    {"4", "", "mov r0, 3\nposition.sample r0, r0\niterate r0, 1, r0\ntile.store 0, r0",
+     "f32 0.625 0 0.625 0"},
+};
+
 START_TEST(samples_are_covered_one_by_one)
 {
-    static const char *const cases[][4] = {
-        {"4", "", "getsr r0, coverage\ntile.store 0, r0", "u32 5 0 5 0"},
-        {"2", "", "getsr r0, coverage\ntile.store 0, r0", "u32 0 2"},
-        {"4", "multisample=off", "getsr r0, coverage\ntile.store 0, r0", "u32 4*15"},
-        {"4", "",
-         "mov r0, 9\nmov r1, 6\ntile.store 0, r0, samples=r1.l\nmov r1, 4\n"
-         "tile.load r2, 0, samples=r1.l\niadd r2, r2, 1\nmov r1, 1\ntile.store 0, r2, samples=r1.l",
-         "u32 10 0 9 0"},
-        {"4", "",
-         "getsr r0, coverage\nposition.centroid r0, r0\niterate r0, 1, r0\ntile.store 0, r0",
-         "f32 0.375 0 0.375 0"},
-        {"4", "", "mov r0, 3\nposition.sample r0, r0\niterate r0, 1, r0\ntile.store 0, r0",
-         "f32 0.625 0 0.625 0"},
-    };
     g_autoptr(GString) canvas =
-        canvas_new("image frame r32ui 40x40 samples=%s\npass colour=frame", cases[_i][0]);
+        canvas_new("image frame r32ui 40x40 samples=%s\npass colour=frame", coverages[_i][0]);
     canvas_add(canvas,
                "set %s\nprogram look {\n%s\nstop\n}\nfragment look inputs=linear\n"
                "expect frame pixel=0,33 %s",
-               cases[_i][1], cases[_i][2], cases[_i][3]);
+               coverages[_i][1], coverages[_i][2], coverages[_i][3]);
     canvas_draw(
         canvas, "triangles count=3",
         "0.5625 0 0 1 0.5625 0 0 0  0.5625 64 0 1 0.5625 0 0 0  -63.4375 0 0 1 -63.4375 0 0 0");
@@ -285,9 +289,10 @@ START_TEST(a_vertex_chooses_its_layer)
 }
 END_TEST
 
+static const int tiles[][2] = {{32, 32}, {32, 16}, {16, 16}};
+
 START_TEST(the_background_runs_for_every_pixel)
 {
-    static const int tiles[][2] = {{32, 32}, {32, 16}, {16, 16}};
     g_autoptr(GString) canvas =
         canvas_new("image frame r32ui 70x37 layout=linear\npass colour=frame");
     canvas_add(canvas,
@@ -340,20 +345,21 @@ START_TEST(attachments_are_cleared_and_loaded_in_their_formats)
 }
 END_TEST
 
+static const char *const conversions[][4] = {
+    {"rgba16f", "rgb565", "1", "u16 0x041f"},
+    {"rgba32f", "rgba16", "3", "u16 65535 32768 0 65535"},
+    {"rgba8", "rg8", "7", "u8 255 128"},
+};
+
 START_TEST(a_block_store_converts_the_tile)
 {
-    static const char *const cases[][4] = {
-        {"rgba16f", "rgb565", "1", "u16 0x041f"},
-        {"rgba32f", "rgba16", "3", "u16 65535 32768 0 65535"},
-        {"rgba8", "rg8", "7", "u8 255 128"},
-    };
     g_autoptr(GString) canvas = canvas_new("image tile %s 1x1\nimage out %s 1x1\n"
                                            "pass colour=tile clear=1,0.5,0,1",
-                                           cases[_i][0], cases[_i][1]);
+                                           conversions[_i][0], conversions[_i][1]);
     canvas_add(canvas,
                "program store {\nblock_store e0, contents=%s\nstop\n}\n"
                "end-of-tile store images=out\nexpect out %s",
-               cases[_i][2], cases[_i][3]);
+               conversions[_i][2], conversions[_i][3]);
     canvas_rectangle(canvas, 0, 0, 0, 0, 0, 0);
     canvas_check(canvas);
 }
@@ -361,21 +367,22 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, depth_is_compared_and_written, 0, 16);
-    tcase_add_loop_test(tests, stencil_is_compared_through_its_mask, 0, 8);
-    tcase_add_loop_test(tests, stencil_actions_follow_each_outcome, 0, 8);
+    tcase_add_loop_test(tests, depth_is_compared_and_written, 0, 2 * G_N_ELEMENTS(comparisons));
+    tcase_add_loop_test(tests, stencil_is_compared_through_its_mask, 0, G_N_ELEMENTS(comparisons));
+    tcase_add_loop_test(tests, stencil_actions_follow_each_outcome, 0, G_N_ELEMENTS(actions));
     tcase_add_test(tests, each_side_has_its_own_tests);
-    tcase_add_loop_test(tests, depth_and_stencil_survive_a_load_and_store, 0, 6);
+    tcase_add_loop_test(tests, depth_and_stencil_survive_a_load_and_store, 0,
+                        2 * G_N_ELEMENTS(sizes));
     tcase_add_test(tests, sixteen_bit_depth_is_rounded_before_the_test);
-    tcase_add_loop_test(tests, depth_is_biased_and_clamped, 0, 4);
-    tcase_add_loop_test(tests, a_program_can_discard_and_write_depth, 0, 6);
+    tcase_add_loop_test(tests, depth_is_biased_and_clamped, 0, G_N_ELEMENTS(biases));
+    tcase_add_loop_test(tests, a_program_can_discard_and_write_depth, 0, G_N_ELEMENTS(discards));
     tcase_add_test(tests, helpers_and_discarded_fragments_store_nothing);
     tcase_add_loop_test(tests, blending_sees_fragments_in_order, 0, 3);
     tcase_add_test(tests, occlusion_queries_count_samples_that_pass);
-    tcase_add_loop_test(tests, samples_are_covered_one_by_one, 0, 6);
+    tcase_add_loop_test(tests, samples_are_covered_one_by_one, 0, G_N_ELEMENTS(coverages));
     tcase_add_test(tests, a_vertex_chooses_its_layer);
-    tcase_add_loop_test(tests, the_background_runs_for_every_pixel, 0, 3);
+    tcase_add_loop_test(tests, the_background_runs_for_every_pixel, 0, G_N_ELEMENTS(tiles));
     tcase_add_loop_test(tests, empty_tiles_can_be_left_alone, 0, 2);
     tcase_add_loop_test(tests, attachments_are_cleared_and_loaded_in_their_formats, 0, 2);
-    tcase_add_loop_test(tests, a_block_store_converts_the_tile, 0, 3);
+    tcase_add_loop_test(tests, a_block_store_converts_the_tile, 0, G_N_ELEMENTS(conversions));
 }
