@@ -191,6 +191,15 @@ static bool is_wanted(const struct options *options, const char *name)
     return !options->only || strcmp(options->only, name) == 0;
 }
 
+static bool wants_any(const struct options *options)
+{
+    bool any = is_wanted(options, "vector-add");
+    for (size_t i = 0; i < G_N_ELEMENTS(bench_scenes); i++) {
+        any |= is_wanted(options, bench_scenes[i].name);
+    }
+    return any;
+}
+
 int main(int argc, char **argv)
 {
     struct options options = {.seconds = 2};
@@ -207,6 +216,10 @@ int main(int argc, char **argv)
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse(context, &argc, &argv, &error)) {
         fprintf(stderr, "bench: %s\n", error->message);
+        return 2;
+    }
+    if (!wants_any(&options)) {
+        fprintf(stderr, "bench: --only: there is no work '%s'; see --help\n", options.only);
         return 2;
     }
     puts("Speed is the peer's time over ours, by the wall clock and by CPU time.\n\n"
