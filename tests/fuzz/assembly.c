@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Any text gives bytes that survive the round trip, or an error with a line and a column. */
 #include "gpu/isa/assembler.h"
-#include "lib/rig.h"
+#include "lib/round-trip.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Any bytes disassemble, and their text assembles to the same bytes. */
-#include "lib/rig.h"
+#include "lib/round-trip.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

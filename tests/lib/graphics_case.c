@@ -51,6 +51,15 @@ uint64_t case_number(const char *word)
     return g_ascii_strtoull(word, NULL, g_str_has_prefix(word, "0x") ? 16 : 10);
 }
 
+GByteArray *case_append_hex(GByteArray *bytes, const char *digits)
+{
+    for (; digits[0] && digits[1]; digits += 2) {
+        const uint8_t byte = g_ascii_xdigit_value(digits[0]) * 16 + g_ascii_xdigit_value(digits[1]);
+        g_byte_array_append(bytes, &byte, 1);
+    }
+    return bytes;
+}
+
 char **case_find(const GPtrArray *lines, const char *first, const char *second, unsigned words)
 {
     for (guint i = 0; i < lines->len; i++) {

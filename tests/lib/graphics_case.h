@@ -22,6 +22,8 @@ void cases_run(struct tap *tap, const char *pattern, case_check_fn *check);
 bool line_is(char **line, const char *first, const char *second, unsigned words);
 
 uint64_t case_number(const char *word);
+/* Appends a byte for each pair of hexadecimal digits. Returns `bytes`. */
+GByteArray *case_append_hex(GByteArray *bytes, const char *digits);
 
 /* The first line that starts so, or NULL. */
 char **case_find(const GPtrArray *lines, const char *first, const char *second, unsigned words);

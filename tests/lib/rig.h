@@ -4,6 +4,7 @@
 #define TESTS_RIG_H
 
 #include "gpu/job.h"
+#include "lib/round-trip.h"
 
 #define RIG_STREAM UINT64_C(0x10000200000)
 #define RIG_LAUNCH UINT64_C(0x10000300000)
@@ -64,8 +65,5 @@ char *rig_list_footprint(const struct rig *rig, enum gpu_use use, uint64_t from,
 
 /* A digest of all that the latest job left: memory, footprint, slices and error. */
 char *rig_digest(const struct rig *rig);
-
-/* NULL if the bytes come back from their disassembly; else what went wrong, to be freed. */
-char *round_trip_problem(const uint8_t *bytes, size_t size);
 
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Runs each compute case through a stream and a launch program, with both interpreters. */
 #include "lib/rig.h"
+#include "lib/round-trip.h"
 #include "lib/tap.h"
 
 #include "util/error.h"

@@ -190,7 +190,8 @@ static const char *name_of(const struct isa_instruction *instruction)
     if (instruction->op == ISA_FMUL && instruction->operands[ISA_DEST].file == ISA_EXPORT) {
         return "export_multiply";
     }
-    return names[instruction->op] ? names[instruction->op] : "another";
+    const char *name = instruction->op < G_N_ELEMENTS(names) ? names[instruction->op] : NULL;
+    return name ? name : "another";
 }
 
 static const char *decode_instruction(struct decoding *decoding, const char *digits)
@@ -215,14 +216,9 @@ static const char *decode_instruction(struct decoding *decoding, const char *dig
         {"image", ISA_IMAGE},
         {"class", ISA_CONTENTS},
     };
-    uint8_t bytes[ISA_MAX_SIZE] = {0};
-    const size_t size = MIN(strlen(digits) / 2, sizeof(bytes));
-    for (size_t i = 0; i < size; i++) {
-        bytes[i] =
-            g_ascii_xdigit_value(digits[2 * i]) << 4 | g_ascii_xdigit_value(digits[2 * i + 1]);
-    }
+    g_autoptr(GByteArray) bytes = case_append_hex(g_byte_array_new(), digits);
     struct isa_instruction instruction;
-    if (!isa_decode(bytes, size, &instruction) || instruction.size != size) {
+    if (!isa_decode(bytes->data, bytes->len, &instruction) || instruction.size != bytes->len) {
         return "it is not an instruction of that length";
     }
     const struct isa_operand *operands = instruction.operands;
@@ -267,6 +263,9 @@ static const char *decode(struct decoding *decoding, char **line)
 
 static bool check_line(struct decoding *decoding, char **line, GError **error)
 {
+    if (g_strv_length(line) < 3) {
+        return FAIL(error, "an 'expect' line expects nothing");
+    }
     g_hash_table_remove_all(decoding->fields);
     const char *problem = decode(decoding, line);
     if (problem) {
@@ -304,7 +303,7 @@ static bool check_case(G_GNUC_UNUSED const char *name, const GPtrArray *lines, G
         .fields = fields,
     };
     for (guint i = 0; i < lines->len; i++) {
-        if (line_is(lines->pdata[i], "expect", NULL, 3) &&
+        if (line_is(lines->pdata[i], "expect", NULL, 1) &&
             !check_line(&decoding, lines->pdata[i], error)) {
             return false;
         }
