@@ -22,7 +22,3 @@ build/previous/agx.ko: driver/Kbuild $(MODULE_SOURCES) $(PREVIOUS_KERNEL_READY)
 	$(call say,KBUILD,$@)
 	+$(Q)$(call kbuild,driver,build/driver/previous,$(if $(V),,-s))
 	$(call publish_module,build/driver/previous)
-
-BOOT_FILE_READERS := $(addprefix fwsim/cli/run/,cpio.c cpio-reader.c decompress.c kernel-image.c \
-	module-file.c)
-build/tests/fuzz/boot-files: $(call objects,fuzz,$(BOOT_FILE_READERS))

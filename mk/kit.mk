@@ -7,6 +7,3 @@ KIT ?= build/kit
 .PHONY: kit
 kit: all
 	@scripts/make-kit '$(KIT)' $(KIT_ARGS)
-
-build/tests/fuzz/kit-archive: $(call objects,fuzz,fwsim/cli/report/archive.c \
-	fwsim/cli/report/results.c fwsim/cli/run/junit.c fwsim/cli/run/lines.c)

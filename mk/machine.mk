@@ -57,12 +57,6 @@ $(PROBE_MODULE): $(wildcard qemu-agx/test-module/*) $(KERNEL_READY)
 		M=$(abspath qemu-agx/test-module) MO=$(abspath $(@D)) modules
 	@touch $@
 
-RUN_PARSERS := fwsim/cli/fault-history.c fwsim/cli/staged-file.c fwsim/cli/wait-chains.c \
-	$(addprefix fwsim/cli/run/,gpu-report.c guest-link.c junit.c kernel-log.c lines.c)
-build/tests/unit/run: $(call objects,plain,$(RUN_PARSERS))
-build/tests/unit-asan/run: $(call objects,asan,$(RUN_PARSERS))
-build/tests/fuzz/run-streams: $(call objects,fuzz,$(RUN_PARSERS))
-
 # Lint
 
 .PHONY: lint-qemu lint-probe

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# The window, which is a module of agxsim, and the tests of frames. See docs/view.md.
+# The window, which is a module of agxsim, and the test of its painting. See docs/view.md.
 
 VIEW_MODULE := build/lib/agxsim-view.so
 VIEW_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags sdl2 cairo x11))
@@ -19,12 +19,6 @@ PRODUCTS += $(VIEW_MODULE)
 check machine: $(VIEW_MODULE)
 
 # Tests
-
-FEED_SOURCES := $(addprefix fwsim/cli/run/,feed.c frame-folder.c meter.c thread.c) \
-	fwsim/cli/frame-files.c
-build/tests/unit/feed: $(call objects,plain,$(FEED_SOURCES))
-build/tests/unit-asan/feed: $(call objects,asan,$(FEED_SOURCES))
-build/tests/fuzz/feed: $(call objects,fuzz,$(FEED_SOURCES))
 
 PAINT_SOURCES := $(filter-out %/window.c,$(VIEW_SOURCES))
 build/tests/unit/paint: $(call objects,plain,$(PAINT_SOURCES))

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* agxsim asm: Apple9 text to bytes. */
 #include "cli/commands.h"
 
-#include "cli/whole_file.h"
+#include "cli/output.h"
+#include "cli/whole-file.h"
 #include "gpu/isa/assembler.h"
-#include "util/error.h"
 
 static bool define_symbols(GHashTable *symbols, char **definitions, GError **error)
 {
@@ -22,11 +23,9 @@ static bool assemble_file(const char *path, const char *output, const char *orig
     g_autoptr(GHashTable) symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     struct isa_source source = {.name = path, .symbols = symbols};
     if (!define_symbols(symbols, definitions, error) ||
-        (origin && !isa_evaluate(symbols, "--origin", origin, &source.origin, error))) {
+        (origin && !isa_evaluate(symbols, "--origin", origin, &source.origin, error)) ||
+        !output_spares(output, path, error)) {
         return false;
-    }
-    if (whole_file_would_replace(path, output)) {
-        return FAIL(error, "%s: the output would replace the input", output);
     }
     g_autoptr(GBytes) text = whole_file_read(path, ISA_MAX_TEXT_SIZE, error);
     if (!text) {
@@ -40,26 +39,23 @@ static bool assemble_file(const char *path, const char *output, const char *orig
 
 enum cli_status command_asm(int argc, char **argv)
 {
-    g_autofree char *output = NULL;
-    g_autofree char *origin = NULL;
-    g_auto(GStrv) definitions = NULL;
+    const char *output = NULL;
+    const char *origin = NULL;
+    char **definitions = NULL;
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write the bytes here", "OUT"},
+        CLI_OUTPUT(&output, "OUT", "Write the bytes here"),
         {"define", 'D', 0, G_OPTION_ARG_STRING_ARRAY, &definitions, "Define a symbol",
          "NAME=VALUE"},
-        {"origin", 0, 0, G_OPTION_ARG_STRING, &origin, "The address of the first byte (0)",
-         "ADDRESS"},
-        {0},
+        CLI_VALUE("origin", &origin, "ADDRESS", "The address of the first byte (0)"),
+        G_OPTION_ENTRY_NULL,
     };
     if (!cli_parse(&argc, &argv, "FILE -o OUT",
                    "Assembles Apple9 text into raw bytes. '-' names a standard stream.", options)) {
         return CLI_BAD_INPUT;
     }
     if (argc != 2 || !output) {
-        return cli_fail(CLI_BAD_INPUT, "expected one FILE and -o OUT; see 'agxsim asm --help'");
+        return cli_expected("one FILE and -o OUT");
     }
     g_autoptr(GError) error = NULL;
-    return assemble_file(argv[1], output, origin, definitions, &error)
-               ? CLI_OK
-               : cli_fail(CLI_BAD_INPUT, "%s", error->message);
+    return assemble_file(argv[1], output, origin, definitions, &error) ? CLI_OK : cli_refuse(error);
 }

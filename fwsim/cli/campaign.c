@@ -3,16 +3,18 @@
 #include "cli/campaign/plan.h"
 #include "cli/campaign/runner.h"
 #include "cli/commands.h"
+#include "cli/signals.h"
 
 static struct workload workload_of(JsonObject *summary)
 {
     return (struct workload){
-        .jobs = summary_number(summary, "jobs_replayed") +
-                summary_number(summary, "jobs_executed") + summary_number(summary, "jobs_retired") +
-                summary_number(summary, "jobs_unfinished"),
-        .renders = summary_number(summary, "frames") > 0,
-        .start_ns = summary_number(summary, "command_start_ns"),
-        .end_ns = summary_number(summary, "command_end_ns"),
+        .jobs = cli_json_get_number(summary, "jobs_replayed") +
+                cli_json_get_number(summary, "jobs_executed") +
+                cli_json_get_number(summary, "jobs_retired") +
+                cli_json_get_number(summary, "jobs_unfinished"),
+        .renders = cli_json_get_number(summary, "frames") > 0,
+        .start_ns = cli_json_get_number(summary, "command_start_ns"),
+        .end_ns = cli_json_get_number(summary, "command_end_ns"),
     };
 }
 
@@ -26,7 +28,7 @@ static GPtrArray *choose_trials(const struct campaign_options *options, struct t
         is_hopeless ? g_ptr_array_new_with_free_func(trial_free) : plan_make(options, &workload);
 
     if (is_hopeless) {
-        cli_fail(CLI_OK, "the driver fails with no fault, so none is tried");
+        cli_say("the driver fails with no fault, so none is tried");
         g_ptr_array_add(trials, first);
     } else if (options->shard == 1) {
         trial_free(trials->pdata[0]);
@@ -35,7 +37,7 @@ static GPtrArray *choose_trials(const struct campaign_options *options, struct t
         trial_free(first);
     }
     if (!is_hopeless && workload.jobs == 0) {
-        cli_fail(CLI_OK, "the command gives the GPU no job, so only faults at boot can fire");
+        cli_say("the command gives the GPU no job, so only faults at boot can fire");
     }
     return trials;
 }
@@ -57,7 +59,7 @@ static enum cli_status run_trials(GPtrArray *trials, JsonObject *baseline, struc
     tally_plan(tally, trials->len);
     runner_run_trials(trials, baseline, tally, &cut_short);
     if (!tally_close(tally, cut_short ? cut_short->message : NULL, &error)) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     return cut_short ? CLI_BAD_INPUT : tally->counts[TRIAL_FAILED] ? CLI_FINDING : CLI_OK;
 }
@@ -66,13 +68,13 @@ static enum cli_status run_campaign(const struct campaign_options *options, stru
 {
     g_autoptr(GError) error = NULL;
     if (!tally_open(tally, options, &error)) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     struct trial *first = plan_baseline(options);
     g_autoptr(JsonObject) baseline = runner_run_baseline(options, first, &error);
     if (!baseline) {
         trial_free(first);
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     g_autoptr(GPtrArray) trials = choose_trials(options, first, baseline);
     return options->list ? list_trials(options, trials) : run_trials(trials, baseline, tally);
@@ -90,6 +92,6 @@ enum cli_status command_campaign(int argc, char **argv)
         tally_clear(&tally);
     }
     campaign_options_clear(&options);
-    cli_pass_on_signal(runner_signal());
+    signal_pass_on(runner_signal());
     return status;
 }

@@ -4,7 +4,6 @@
 #include "abi/chip.h"
 #include "util/error.h"
 
-#include <signal.h>
 #include <stdio.h>
 
 enum {
@@ -12,23 +11,44 @@ enum {
     MAX_MEMORY_MIB = 64 * 1024,
 };
 
+static void G_GNUC_PRINTF(1, 0) say(const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    fflush(stdout);
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), message);
+}
+
+void cli_say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
 enum cli_status cli_fail(enum cli_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    say(format, arguments);
     va_end(arguments);
-
-    fflush(stdout);
-    fprintf(stderr, "%s: %s\n", g_get_prgname(), message);
     return status;
+}
+
+enum cli_status cli_refuse(const GError *error)
+{
+    return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+}
+
+enum cli_status cli_expected(const char *operands)
+{
+    return cli_fail(CLI_BAD_INPUT, "expected %s; see '%s --help'", operands, g_get_prgname());
 }
 
 /* The option that takes a value, if `word` is its long form or starts with its short one. */
 static const GOptionEntry *find_valued_option(const char *word, const GOptionEntry *options)
 {
-    for (const GOptionEntry *option = options; word[0] == '-' && option && option->long_name;
-         option++) {
+    for (const GOptionEntry *option = options; word[0] == '-' && option->long_name; option++) {
         const bool is_named = word[1] == '-' ? strcmp(word + 2, option->long_name) == 0
                                              : word[1] && word[1] == option->short_name;
         if (is_named && option->arg != G_OPTION_ARG_NONE) {
@@ -52,6 +72,17 @@ static void spell_out_attached_values(int argc, char **argv, const GOptionEntry 
     }
 }
 
+/* So that a leak checker still finds them at exit. */
+static void keep_values(const GOptionEntry *options)
+{
+    static GSList *kept;
+    for (const GOptionEntry *option = options; option->long_name; option++) {
+        if (option->arg != G_OPTION_ARG_NONE) {
+            kept = g_slist_prepend(kept, *(void **)option->arg_data);
+        }
+    }
+}
+
 bool cli_parse(int *argc, char ***argv, const char *operands, const char *summary,
                const GOptionEntry *options)
 {
@@ -62,9 +93,11 @@ bool cli_parse(int *argc, char ***argv, const char *operands, const char *summar
 
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, argc, argv, &error)) {
-        cli_fail(CLI_BAD_INPUT, "%s; see '%s --help'", error->message, g_get_prgname());
+        cli_say("%s; see '%s --help'", error->message, g_get_prgname());
         return false;
     }
+    keep_values(options);
+    (*argv)[*argc] = NULL;
     /* glib leaves the separator in when an operand after it starts with a dash. */
     for (int i = 1; i < *argc; i++) {
         if (strcmp((*argv)[i], "--") == 0) {
@@ -118,15 +151,6 @@ bool cli_chip(const char *text, const struct chip **chip, GError **error)
     return *chip || FAIL(error, "--chip: '%s' is not %s", text, names->str);
 }
 
-void cli_pass_on_signal(int number)
-{
-    if (number) {
-        fflush(stdout);
-        signal(number, SIG_DFL);
-        raise(number);
-    }
-}
-
 char *cli_quote_for_shell(char **words)
 {
     GString *line = g_string_new(NULL);
@@ -137,30 +161,4 @@ char *cli_quote_for_shell(char **words)
         g_string_append_printf(line, "%s%s", plain ? *word : quoted, word[1] ? " " : "");
     }
     return g_string_free(line, FALSE);
-}
-
-void cli_json_string(JsonBuilder *json, const char *name, const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    json_builder_set_member_name(json, name);
-    json_builder_add_string_value(json, valid);
-}
-
-void cli_json_number(JsonBuilder *json, const char *name, guint64 value)
-{
-    json_builder_set_member_name(json, name);
-    json_builder_add_int_value(json, (gint64)MIN(value, (guint64)G_MAXINT64));
-}
-
-void cli_json_bool(JsonBuilder *json, const char *name, bool value)
-{
-    json_builder_set_member_name(json, name);
-    json_builder_add_boolean_value(json, value);
-}
-
-void cli_json_print(JsonBuilder *json)
-{
-    g_autoptr(JsonNode) root = json_builder_get_root(json);
-    g_autofree char *text = json_to_string(root, TRUE);
-    puts(text);
 }

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the subcommands of agxsim share. */
+/* The command line of every subcommand: its options, its messages and its exit status. */
 #ifndef FWSIM_CLI_CLI_H
 #define FWSIM_CLI_CLI_H
 
 #include <glib.h>
-#include <json-glib/json-glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -16,13 +15,23 @@ enum cli_status {
     CLI_TIMED_OUT = 4,
 };
 
-/* Prints "agxsim COMMAND: message" on standard error and returns `status`. */
+/* Prints "agxsim COMMAND: message" on standard error. */
+void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* The same; it returns `status`. */
 enum cli_status cli_fail(enum cli_status status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Both say what is wrong, and return CLI_BAD_INPUT. `operands` is as in "one trace". */
+enum cli_status cli_refuse(const GError *error);
+enum cli_status cli_expected(const char *operands);
 
 /* As file names, values keep their bytes whatever the locale is. */
 #define CLI_VALUE(name, target, operand, help)                   \
     {                                                            \
         name, 0, 0, G_OPTION_ARG_FILENAME, target, help, operand \
+    }
+#define CLI_OUTPUT(target, operand, help)                              \
+    {                                                                  \
+        "output", 'o', 0, G_OPTION_ARG_FILENAME, target, help, operand \
     }
 #define CLI_LIST(name, target, operand, help)                                          \
     {                                                                                  \
@@ -34,8 +43,8 @@ enum cli_status cli_fail(enum cli_status status, const char *format, ...) G_GNUC
     }
 
 /*
- * Takes the options out of argv, leaving the command's name and its operands. Handles --help.
- * Prints the error and returns false on bad usage.
+ * Takes the options out of argv, leaving the command's name, its operands and NULL. Handles --help.
+ * Prints the error and returns false on bad usage. Like argv, the values are never freed.
  */
 bool cli_parse(int *argc, char ***argv, const char *operands, const char *summary,
                const GOptionEntry *options);
@@ -50,16 +59,7 @@ bool cli_memory(const char *text, uint64_t *mib, GError **error);
 struct chip;
 bool cli_chip(const char *text, const struct chip **chip, GError **error);
 
-/* Ends the process by that signal, unless it is 0, so that a shell's loop or a make stops too. */
-void cli_pass_on_signal(int number);
-
 /* One command line, to be freed. */
 char *cli_quote_for_shell(char **words);
-
-/* Adds a string member. Bytes that are not UTF-8 become U+FFFD. */
-void cli_json_string(JsonBuilder *json, const char *name, const char *text);
-void cli_json_number(JsonBuilder *json, const char *name, guint64 value);
-void cli_json_bool(JsonBuilder *json, const char *name, bool value);
-void cli_json_print(JsonBuilder *json);
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "cli/derived-trace.h"
+#include "cli/json.h"
 #include "cli/progress.h"
 #include "completion/completion.h"
 #include "util/error.h"
@@ -72,10 +73,10 @@ static bool complete(const char *input, const char *output, struct grades *grade
 
 enum cli_status command_complete(int argc, char **argv)
 {
-    g_autofree char *output = NULL;
+    const char *output = NULL;
     gboolean as_json = FALSE;
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The trace to write", "OUT"},
+        CLI_OUTPUT(&output, "OUT", "The trace to write"),
         CLI_FLAG("json", &as_json, "Print JSON"),
         G_OPTION_ENTRY_NULL,
     };
@@ -86,8 +87,7 @@ enum cli_status command_complete(int argc, char **argv)
         return CLI_BAD_INPUT;
     }
     if (argc != 2 || !output) {
-        return cli_fail(CLI_BAD_INPUT,
-                        "expected one trace and -o OUT; see 'agxsim complete --help'");
+        return cli_expected("one trace and -o OUT");
     }
 
     g_autoptr(GError) error = NULL;
@@ -100,7 +100,7 @@ enum cli_status command_complete(int argc, char **argv)
     const bool done = complete(argv[1], output, &grades, &error);
     progress_erase();
     if (!done) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     print_counts(&grades);
     return CLI_OK;

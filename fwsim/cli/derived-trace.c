@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/derived-trace.h"
 
+#include "cli/output.h"
+
 bool derived_trace_open(struct derived_trace *trace, const char *path, const char *input,
                         const struct trace_header *header, GError **error)
 {
     *trace = (struct derived_trace){0};
-    if (staged_file_spares(path, input, error) && staged_file_open(&trace->file, path, error)) {
+    if (output_spares(path, input, error) && staged_file_open(&trace->file, path, error)) {
         trace->writer = trace_writer_new_at(fileno(trace->file.stream), path, header, error);
     }
     if (!trace->writer) {

@@ -71,7 +71,7 @@ static enum cli_status compare(char **paths, const struct diff_arguments *argume
         second ? diff_traces((struct trace_reader *[]){first, second}, &options, &error) : NULL;
 
     if (!comparison) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     report.comparison = comparison;
     (arguments->as_json ? diff_report_put_json : diff_report_print)(&report);
@@ -92,21 +92,13 @@ enum cli_status command_diff(int argc, char **argv)
         CLI_FLAG("json", &arguments.as_json, "Print JSON"),
         G_OPTION_ENTRY_NULL,
     };
-    enum cli_status status = CLI_BAD_INPUT;
-
-    if (cli_parse(&argc, &argv, "A B",
-                  "Compares two traces by job and object. Exits with 1 if they differ.\n\n"
-                  "An ASPECT is registers, messages, mappings, structures, jobs, inputs, outputs,\n"
-                  "unexplained or reports.",
-                  entries)) {
-        status = argc == 1 + SIDES
-                     ? compare(argv + 1, &arguments)
-                     : cli_fail(CLI_BAD_INPUT, "expected two traces; see 'agxsim diff --help'");
+    if (!cli_parse(
+            &argc, &argv, "A B",
+            "Compares two traces by job and object. Exits with 1 if they differ.\n\n"
+            "An ASPECT is registers, messages, mappings, structures, jobs, inputs, outputs,\n"
+            "unexplained or reports.",
+            entries)) {
+        return CLI_BAD_INPUT;
     }
-    g_strfreev(arguments.only);
-    g_strfreev(arguments.ignore);
-    g_free(arguments.job);
-    g_free(arguments.limit);
-    g_free(arguments.timing);
-    return status;
+    return argc == 1 + SIDES ? compare(argv + 1, &arguments) : cli_expected("two traces");
 }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* agxsim disasm: Apple9 bytes to text. */
 #include "cli/commands.h"
 
-#include "cli/whole_file.h"
+#include "cli/output.h"
+#include "cli/whole-file.h"
 #include "gpu/isa/assembler.h"
 
 static bool disassemble_file(const char *path, const char *output, GError **error)
@@ -17,10 +19,10 @@ static bool disassemble_file(const char *path, const char *output, GError **erro
 
 enum cli_status command_disasm(int argc, char **argv)
 {
-    g_autofree char *output = NULL;
+    const char *output = NULL;
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write the text here", "OUT"},
-        {0},
+        CLI_OUTPUT(&output, "OUT", "Write the text here"),
+        G_OPTION_ENTRY_NULL,
     };
     if (!cli_parse(&argc, &argv, "FILE",
                    "Prints raw Apple9 code as text that assembles to the same bytes.\n"
@@ -29,13 +31,11 @@ enum cli_status command_disasm(int argc, char **argv)
         return CLI_BAD_INPUT;
     }
     if (argc != 2) {
-        return cli_fail(CLI_BAD_INPUT, "expected one FILE; see 'agxsim disasm --help'");
-    }
-    if (output && whole_file_would_replace(argv[1], output)) {
-        return cli_fail(CLI_BAD_INPUT, "%s: the output would replace the input", output);
+        return cli_expected("one FILE");
     }
     g_autoptr(GError) error = NULL;
-    return disassemble_file(argv[1], output ? output : "-", &error)
+    return (!output || output_spares(output, argv[1], &error)) &&
+                   disassemble_file(argv[1], output ? output : "-", &error)
                ? CLI_OK
-               : cli_fail(CLI_BAD_INPUT, "%s", error->message);
+               : cli_refuse(error);
 }

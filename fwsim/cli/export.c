@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 
 #include "cli/export/formats.h"
-#include "cli/staged-file.h"
+#include "cli/output.h"
 #include "completion/completion.h"
 #include "util/error.h"
 
@@ -90,7 +90,7 @@ static bool export_trace(const char *path, const struct export_options *options,
     if (!format || !check_options(format, options, request.output, error) ||
         !cli_number("--job", options->job, 1, UINT64_MAX, &request.job, error) ||
         !when_parse("--at", options->at, &request.at, error) ||
-        !staged_file_spares(request.output, path, error)) {
+        !output_spares(request.output, path, error)) {
         return false;
     }
     g_autoptr(TraceReader) trace = request.trace = trace_open_completed(path, error);
@@ -102,8 +102,7 @@ enum cli_status command_export(int argc, char **argv)
     struct export_options options = {0};
     const GOptionEntry entries[] = {
         CLI_VALUE("format", &options.format, "FORMAT", "One of the above; by default, as OUT ends"),
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
-         "Write here, and not to standard output", "OUT"},
+        CLI_OUTPUT(&options.output, "OUT", "Write here, and not to standard output"),
         CLI_VALUE("job", &options.job, "N", "The job to write"),
         CLI_VALUE("at", &options.at, "MOMENT", "The moment, as for 'agxsim show'"),
         CLI_VALUE("struct", &options.structure, "NAME",
@@ -112,19 +111,12 @@ enum cli_status command_export(int argc, char **argv)
     };
     g_autofree char *summary = describe_command();
     g_autoptr(GError) error = NULL;
-    enum cli_status status = CLI_OK;
 
     if (!cli_parse(&argc, &argv, "TRACE", summary, entries)) {
-        status = CLI_BAD_INPUT;
-    } else if (argc != 2) {
-        status = cli_fail(CLI_BAD_INPUT, "expected one trace; see 'agxsim export --help'");
-    } else if (!export_trace(argv[1], &options, &error)) {
-        status = cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return CLI_BAD_INPUT;
     }
-    g_free(options.format);
-    g_free(options.output);
-    g_free(options.job);
-    g_free(options.at);
-    g_free(options.structure);
-    return status;
+    if (argc != 2) {
+        return cli_expected("one trace");
+    }
+    return export_trace(argv[1], &options, &error) ? CLI_OK : cli_refuse(error);
 }

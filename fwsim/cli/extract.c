@@ -28,11 +28,11 @@ static bool extract(const char *input, uint64_t job, const char *output, GError 
 
 enum cli_status command_extract(int argc, char **argv)
 {
-    g_autofree char *job_text = NULL;
-    g_autofree char *output = NULL;
+    const char *job_text = NULL;
+    const char *output = NULL;
     const GOptionEntry options[] = {
         CLI_VALUE("job", &job_text, "N", "The job, as 'agxsim show' numbers it"),
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The trace to write", "OUT"},
+        CLI_OUTPUT(&output, "OUT", "The trace to write"),
         G_OPTION_ENTRY_NULL,
     };
     if (!cli_parse(&argc, &argv, "TRACE --job N -o OUT", "Makes one job a trace that stands alone.",
@@ -40,8 +40,7 @@ enum cli_status command_extract(int argc, char **argv)
         return CLI_BAD_INPUT;
     }
     if (argc != 2 || !job_text || !output) {
-        return cli_fail(CLI_BAD_INPUT,
-                        "expected one trace, --job and -o; see 'agxsim extract --help'");
+        return cli_expected("one trace, --job and -o");
     }
 
     g_autoptr(GError) error = NULL;
@@ -49,5 +48,5 @@ enum cli_status command_extract(int argc, char **argv)
     const bool done = cli_number("--job", job_text, 1, UINT64_MAX, &job, &error) &&
                       extract(argv[1], job, output, &error);
     progress_erase();
-    return done ? CLI_OK : cli_fail(CLI_BAD_INPUT, "%s", error->message);
+    return done ? CLI_OK : cli_refuse(error);
 }

@@ -20,20 +20,19 @@ JsonArray *fault_histories_of(const struct fwsim *sim)
 
 char *fault_history_as_text(JsonObject *history)
 {
-    const gint64 fired = json_object_get_int_member_with_default(history, "fired", 0);
-    const gint64 job = json_object_get_int_member_with_default(history, "job", 0);
-    const gint64 time_ns = json_object_get_int_member_with_default(history, "time_ns", 0);
+    const uint64_t fired = cli_json_get_number(history, "fired");
+    const uint64_t job = cli_json_get_number(history, "job");
+    const uint64_t time_ns = cli_json_get_number(history, "time_ns");
     const bool recorded = json_object_get_boolean_member_with_default(history, "recorded", FALSE);
     GString *text = g_string_new(NULL);
 
-    g_string_printf(text, "fault %s%s %s",
-                    json_object_get_string_member_with_default(history, "spec", ""),
+    g_string_printf(text, "fault %s%s %s", cli_json_get_text(history, "spec"),
                     recorded ? ", from the recording," : "", fired ? "fired" : "never fired");
     if (fired > 1) {
-        g_string_append_printf(text, " %" G_GINT64_FORMAT " times, first", fired);
+        g_string_append_printf(text, " %" G_GUINT64_FORMAT " times, first", fired);
     }
     if (job) {
-        g_string_append_printf(text, " on job %" G_GINT64_FORMAT, job);
+        g_string_append_printf(text, " on job %" G_GUINT64_FORMAT, job);
     }
     if (fired) {
         g_string_append_printf(text, " at %.6f s", (double)time_ns / 1e9);

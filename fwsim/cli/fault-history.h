@@ -3,7 +3,7 @@
 #ifndef FWSIM_CLI_FAULT_HISTORY_H
 #define FWSIM_CLI_FAULT_HISTORY_H
 
-#include "cli/cli.h"
+#include "cli/json.h"
 #include "fwsim.h"
 
 JsonArray *fault_histories_of(const struct fwsim *sim);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* agxsim faults: the catalogue of faults. */
 #include "cli/commands.h"
+#include "cli/json.h"
 #include "faults/spec.h"
 #include "util/bytes.h"
 
@@ -87,7 +88,7 @@ static void add_as_json(JsonBuilder *json, enum fault_kind kind)
 enum cli_status command_faults(int argc, char **argv)
 {
     gboolean as_json = FALSE;
-    const GOptionEntry entries[] = {CLI_FLAG("json", &as_json, "Print JSON"), {0}};
+    const GOptionEntry entries[] = {CLI_FLAG("json", &as_json, "Print JSON"), G_OPTION_ENTRY_NULL};
     if (!cli_parse(&argc, &argv, "[KIND...]",
                    "Lists each fault's name, effect, the jobs that it takes, what it does, its\n"
                    "parameters with their defaults, and its triggers.",
@@ -100,7 +101,7 @@ enum cli_status command_faults(int argc, char **argv)
         g_autoptr(GError) error = NULL;
         enum fault_kind kind;
         if (!fault_kind_parse(argv[i], &kind, &error)) {
-            return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+            return cli_refuse(error);
         }
         named[kind] = true;
     }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/frame-files.h"
 
-#include "gpu/image/picture.h"
+#include "cli/output.h"
+#include "cli/temporary.h"
+#include "cli/whole-file.h"
 #include "util/error.h"
 
 #include <errno.h>
@@ -18,19 +20,29 @@ char *frame_file_path(const char *folder, uint64_t number)
     return g_build_filename(folder, name, NULL);
 }
 
+bool frame_file_write(const char *path, const struct picture *picture, GError **error)
+{
+    g_autoptr(GBytes) file = picture_encode_png(picture);
+    return file
+               ? whole_file_write(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error)
+               : FAIL(error, "%s: cannot encode the picture", path);
+}
+
+char *frame_files_make_staging(const char *folder, GError **error)
+{
+    char *staging = temporary_make_folder(folder);
+    if (!staging) {
+        error_set(error, "cannot write in the folder %s: %s", folder, g_strerror(errno));
+    }
+    return staging;
+}
+
 static bool check_writable(const char *path, GError **error)
 {
-    if (g_mkdir_with_parents(path, 0777) != 0) {
-        return FAIL(error, "cannot make the folder %s: %s", path, g_strerror(errno));
-    }
-    g_autofree char *trial = g_build_filename(path, ".agxsim-XXXXXX", NULL);
-    const int fd = g_mkstemp(trial);
-    if (fd < 0) {
-        return FAIL(error, "cannot write in the folder %s: %s", path, g_strerror(errno));
-    }
-    close(fd);
-    unlink(trial);
-    return true;
+    char *trial = output_make_folder(path, error) ? frame_files_make_staging(path, error) : NULL;
+    const bool is_writable = trial;
+    temporary_remove(trial);
+    return is_writable;
 }
 
 static bool is_our_picture(const char *path)

@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 #include "cli/derived-trace.h"
-#include "cli/whole_file.h"
+#include "cli/json.h"
+#include "cli/whole-file.h"
 #include "import/log.h"
 #include "m1n1/snapshot.h"
 #include "util/error.h"
@@ -22,11 +23,12 @@ struct import {
 static bool open_output(const struct import *import, struct trace_header *header,
                         struct derived_trace *trace, GError **error)
 {
-    if (import->firmware_build) {
-        g_strlcpy(header->firmware_build, import->firmware_build, sizeof(header->firmware_build));
+    const size_t room = sizeof(header->firmware_build);
+    if (import->firmware_build &&
+        g_strlcpy(header->firmware_build, import->firmware_build, room) >= room) {
+        return FAIL(error, "--firmware-build: a trace has room for %zu bytes", room - 1);
     }
-    const char *input = strcmp(import->input, "-") == 0 ? "/dev/stdin" : import->input;
-    return derived_trace_open(trace, import->output, input, header, error);
+    return derived_trace_open(trace, import->output, import->input, header, error);
 }
 
 static JsonBuilder *begin_json(const char *format, const struct trace_header *header)
@@ -156,40 +158,34 @@ static bool import_any(const struct import *import, GError **error)
 enum cli_status command_import(int argc, char **argv)
 {
     struct import import = {0};
-    g_autofree char *chip = NULL;
-    g_autofree char *tracer = NULL;
-    g_autofree char *counter_hz = NULL;
+    const char *chip = NULL;
+    const char *counter_hz = NULL;
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &import.output, "Write this trace", "TRACE"},
+        CLI_OUTPUT(&import.output, "TRACE", "Write this trace"),
         CLI_VALUE("chip", &chip, "CHIP", "The chip that a log is of"),
         CLI_VALUE("firmware-build", &import.firmware_build, "TEXT",
                   "The firmware that it was captured on, as in mBoot-18000.161.9"),
-        CLI_VALUE("tracer", &tracer, "TEXT",
+        CLI_VALUE("tracer", &import.log.tracer, "TEXT",
                   "Take only the hypervisor tracers with this in their name"),
         CLI_VALUE("counter-hz", &counter_hz, "N", "The rate of a log's timestamps"),
         CLI_FLAG("json", &import.as_json, "Print JSON"),
-        {0},
+        G_OPTION_ENTRY_NULL,
     };
+    if (!cli_parse(&argc, &argv, "INPUT -o TRACE",
+                   "Makes a trace of an m1n1 snapshot folder, an m1n1 hypervisor log or the "
+                   "mailbox history in a macOS panic report.",
+                   entries)) {
+        return CLI_BAD_INPUT;
+    }
+    if (argc != 2 || !import.output) {
+        return cli_expected("one input and -o TRACE");
+    }
+    import.input = argv[1];
 
     g_autoptr(GError) error = NULL;
-    bool done = cli_parse(&argc, &argv, "INPUT -o TRACE",
-                          "Makes a trace of an m1n1 snapshot folder, an m1n1 hypervisor log or the "
-                          "mailbox history in a macOS panic report.",
-                          entries);
-    if (done) {
-        import.input = argv[1];
-        import.log.tracer = tracer;
-        done =
-            ((argc == 2 && import.output) ||
-             FAIL(&error, "expected one input and -o TRACE; see 'agxsim import --help'")) &&
-            (!chip || cli_chip(chip, &import.log.chip, &error)) &&
-            cli_number("--counter-hz", counter_hz, 1, UINT64_MAX, &import.log.counter_hz, &error) &&
-            import_any(&import, &error);
-    }
-    g_free(import.output);
-    g_free(import.firmware_build);
-    if (error) {
-        cli_fail(CLI_BAD_INPUT, "%s", error->message);
-    }
-    return done ? CLI_OK : CLI_BAD_INPUT;
+    const bool done =
+        (!chip || cli_chip(chip, &import.log.chip, &error)) &&
+        cli_number("--counter-hz", counter_hz, 1, UINT64_MAX, &import.log.counter_hz, &error) &&
+        import_any(&import, &error);
+    return done ? CLI_OK : cli_refuse(error);
 }

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/json.h"
 #include "trace/reader.h"
 #include "util/bytes.h"
 
@@ -141,7 +142,7 @@ enum cli_status command_info(int argc, char **argv)
     gboolean as_json = FALSE;
     gboolean verify = FALSE;
     const GOptionEntry options[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON", NULL},
+        CLI_FLAG("json", &as_json, "Print JSON"),
         CLI_FLAG("verify", &verify, "Check every chunk, also of a file over 1 MiB"),
         G_OPTION_ENTRY_NULL,
     };
@@ -149,20 +150,20 @@ enum cli_status command_info(int argc, char **argv)
         return CLI_BAD_INPUT;
     }
     if (argc != 2) {
-        return cli_fail(CLI_BAD_INPUT, "expected one trace; see 'agxsim info --help'");
+        return cli_expected("one trace");
     }
 
     g_autoptr(GError) error = NULL;
     g_autoptr(TraceReader) trace = trace_open(argv[1], &error);
     if (!trace) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     const struct trace_summary *stored = verify || trace_file_size(trace) <= ALWAYS_VERIFIED_SIZE
                                              ? NULL
                                              : trace_stored_summary(trace);
     struct trace_summary counted = {0};
     if (!stored && !trace_scan(trace, count_event, &counted, &error)) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     (as_json ? print_json : print_text)(trace, stored ? stored->tallies : counted.tallies, !stored);
     return CLI_OK;

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* agxsim job: runs a job written as text, with no guest. */
 #include "cli/commands.h"
 
-#include "cli/whole_file.h"
-#include "gpu/image/picture.h"
+#include "cli/frame-files.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/whole-file.h"
 #include "gpu/workers.h"
 #include "jobtext/script.h"
 #include "util/error.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -41,7 +43,7 @@ static void write_frames(void *context, const struct image *image)
         char *path = g_build_filename(run->frames, file, NULL);
         struct picture picture;
         picture_read(&picture, &run->script->options.memory, &surface, layer);
-        picture_write_png(&picture, path, &run->error);
+        frame_file_write(path, &picture, &run->error);
         picture_clear(&picture);
         g_ptr_array_add(run->written, path);
     }
@@ -107,7 +109,7 @@ static enum cli_status report(const struct run *run, bool json)
 {
     const struct script *script = run->script;
     if (run->error) {
-        return cli_fail(CLI_BAD_INPUT, "%s", run->error->message);
+        return cli_refuse(run->error);
     }
     (json ? print_json : print_summary)(run);
     if (run->state != script->expected_state) {
@@ -123,8 +125,9 @@ static enum cli_status report(const struct run *run, bool json)
 static enum cli_status run_script(struct script *script, const char *frames, unsigned threads,
                                   bool json)
 {
-    if (frames && g_mkdir_with_parents(frames, 0777) != 0) {
-        return cli_fail(CLI_BAD_INPUT, "%s: cannot make the folder: %s", frames, g_strerror(errno));
+    g_autoptr(GError) error = NULL;
+    if (frames && !output_make_folder(frames, &error)) {
+        return cli_refuse(error);
     }
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     struct gpu *gpu = gpu_new(threads);
@@ -155,14 +158,14 @@ static struct script *load_file(const char *path, GError **error)
 
 enum cli_status command_job(int argc, char **argv)
 {
-    g_autofree char *frames = NULL;
-    int threads = 0;
+    const char *frames = NULL;
+    const char *threads_text = NULL;
     gboolean json = FALSE;
     const GOptionEntry options[] = {
-        {"frames", 0, 0, G_OPTION_ARG_FILENAME, &frames, "Write each stored image as a PNG", "DIR"},
-        {"threads", 0, 0, G_OPTION_ARG_INT, &threads, "Host threads (0: one for each core)", "N"},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as JSON", NULL},
-        {0},
+        CLI_VALUE("frames", &frames, "DIR", "Write each stored image as a PNG"),
+        CLI_VALUE("threads", &threads_text, "N", "Host threads (0: one for each core)"),
+        CLI_FLAG("json", &json, "Print the result as JSON"),
+        G_OPTION_ENTRY_NULL,
     };
     if (!cli_parse(&argc, &argv, "FILE",
                    "Runs a compute or render job written as text, and checks its expectations.\n"
@@ -171,15 +174,16 @@ enum cli_status command_job(int argc, char **argv)
         return CLI_BAD_INPUT;
     }
     if (argc != 2) {
-        return cli_fail(CLI_BAD_INPUT, "expected one FILE; see 'agxsim job --help'");
-    }
-    if (threads < 0 || threads > GPU_MAX_WORKERS) {
-        return cli_fail(CLI_BAD_INPUT, "--threads takes 0 to %d, not %d", GPU_MAX_WORKERS, threads);
+        return cli_expected("one FILE");
     }
     g_autoptr(GError) error = NULL;
-    struct script *script = load_file(argv[1], &error);
+    uint64_t threads = 0;
+    struct script *script =
+        cli_number("--threads", threads_text, 0, GPU_MAX_WORKERS, &threads, &error)
+            ? load_file(argv[1], &error)
+            : NULL;
     if (!script) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     const enum cli_status status = run_script(script, frames, (unsigned)threads, json);
     script_free(script);

@@ -48,7 +48,6 @@ static enum cli_status dispatch(int argc, char **argv)
             return command->run(argc - 1, argv + 1);
         }
     }
-    g_set_prgname("agxsim");
     return cli_fail(CLI_BAD_INPUT, "unknown command '%s'; see 'agxsim --help'", argv[1]);
 }
 
@@ -61,6 +60,7 @@ int main(int argc, char **argv)
 {
     /* Only the character set: numbers must read and print the same everywhere. */
     setlocale(LC_CTYPE, "");
+    g_set_prgname("agxsim");
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = survive_size_limit}, NULL);
     const enum cli_status status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {

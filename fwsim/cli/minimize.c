@@ -5,11 +5,13 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "cli/derived-trace.h"
+#include "cli/json.h"
 #include "cli/model-options.h"
+#include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/temporary.h"
 #include "completion/completion.h"
 #include "play/minimize.h"
 #include "play/outcome.h"
@@ -34,8 +36,12 @@ struct request {
 
 static volatile sig_atomic_t interrupted;
 
-static void interrupt(G_GNUC_UNUSED int number)
+/* The first signal ends the search and keeps its result; a second ends the program. */
+static void interrupt(int number)
 {
+    if (interrupted) {
+        temporary_die_of(number);
+    }
     interrupted = true;
 }
 
@@ -113,16 +119,16 @@ static void print_summary(const struct request *request, const struct minimizer 
         cli_json_print(json_builder_end_object(json));
         return;
     }
-    cli_fail(CLI_OK, "%s: from %" PRIu64 " bytes to %" PRIu64 " in %" PRIu64 " trials%s%s",
-             request->output, input_size, minimizer->size, minimizer->trials,
-             minimizer->stopped ? "; more --trials would go on dropping " : "",
-             minimizer->stopped ? minimizer->stage : "");
+    cli_say("%s: from %" PRIu64 " bytes to %" PRIu64 " in %" PRIu64 " trials%s%s", request->output,
+            input_size, minimizer->size, minimizer->trials,
+            minimizer->stopped ? "; more --trials would go on dropping " : "",
+            minimizer->stopped ? minimizer->stage : "");
 }
 
 static bool search(struct request *request, struct trace_reader *trace, uint64_t trial_limit,
                    GError **error)
 {
-    g_autofree char *folder = g_dir_make_tmp("agxsim-XXXXXX", error);
+    char *folder = temporary_make_private_folder("agxsim-XXXXXX", error);
     struct minimizer minimizer = {
         .folder = folder,
         .config = request->outcome.config,
@@ -135,14 +141,12 @@ static bool search(struct request *request, struct trace_reader *trace, uint64_t
     if (!folder) {
         return false;
     }
-    /* The first signal ends the search and keeps its result; a second ends the program. */
-    const struct sigaction action = {.sa_handler = interrupt,
-                                     .sa_flags = SA_RESTART | SA_RESETHAND};
+    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 
     struct trace_reader *smallest = minimize(&minimizer, trace, error);
-    rmdir(folder);
+    temporary_remove(folder);
     progress_erase();
     const bool written = smallest && write_result(request, smallest, error);
     if (smallest && smallest != trace) {
@@ -158,11 +162,9 @@ static bool search(struct request *request, struct trace_reader *trace, uint64_t
 static bool can_write_output(const struct request *request, GError **error)
 {
     struct staged_file file = {0};
-    const bool is_special =
-        g_file_test(request->output, G_FILE_TEST_EXISTS) &&
-        !g_file_test(request->output, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
-    const bool can = staged_file_spares(request->output, request->input, error) &&
-                     (is_special || staged_file_open(&file, request->output, error));
+    const bool can =
+        output_spares(request->output, request->input, error) &&
+        (staged_file_is_stream(request->output) || staged_file_open(&file, request->output, error));
     staged_file_discard(&file);
     return can;
 }
@@ -206,32 +208,27 @@ enum cli_status command_minimize(int argc, char **argv)
 {
     struct request request = {.command = take_command(&argc, argv)};
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output, "The trace to write", "OUT"},
+        CLI_OUTPUT(&request.output, "OUT", "The trace to write"),
         CLI_VALUE("rule", &request.rule, "RULE", "Keep this rule's first report, not the output"),
         CLI_VALUE("trials", &request.trials, "N", "Test at most N candidates (default 1000)"),
         CLI_LIST("silence", &request.model.silenced, "RULE", "Let this rule be broken"),
         CLI_FLAG("json", &request.as_json, "Print JSON"),
         G_OPTION_ENTRY_NULL,
     };
+    if (!cli_parse(&argc, &argv, "TRACE -o OUT [-- CMD...]",
+                   "Drops events, pages and bytes while the jobs' output stays the same, a "
+                   "rule is still\nbroken, or CMD succeeds. In CMD, " PLACEHOLDER
+                   " stands for the candidate, which is otherwise appended.",
+                   options)) {
+        return CLI_BAD_INPUT;
+    }
+    if (argc != 2 || !request.output) {
+        return cli_expected("one trace and -o");
+    }
+    request.input = argv[1];
+
     g_autoptr(GError) error = NULL;
-    bool done = cli_parse(&argc, &argv, "TRACE -o OUT [-- CMD...]",
-                          "Drops events, pages and bytes while the jobs' output stays the same, a "
-                          "rule is still\nbroken, or CMD succeeds. In CMD, " PLACEHOLDER
-                          " stands for the candidate, which is otherwise appended.",
-                          options);
-    if (done) {
-        request.input = argv[1];
-        done = ((argc == 2 && request.output) ||
-                FAIL(&error, "expected one trace and -o; see 'agxsim minimize --help'")) &&
-               serve_request(&request, &error);
-    }
-    if (error) {
-        cli_fail(CLI_BAD_INPUT, "%s", error->message);
-    }
+    const bool done = serve_request(&request, &error);
     outcome_clear(&request.outcome);
-    model_options_clear(&request.model);
-    g_free(request.output);
-    g_free(request.rule);
-    g_free(request.trials);
-    return done ? CLI_OK : CLI_BAD_INPUT;
+    return done ? CLI_OK : cli_refuse(error);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/model-options.h"
 
-#include "cli/staged-file.h"
+#include "cli/output.h"
 #include "core/rule.h"
 #include "faults/spec.h"
 #include "trace/writer.h"
@@ -55,7 +55,7 @@ static bool spares_replayed(const struct model_options *options, GError **error)
 {
     g_autofree char *partial = options->record ? trace_partial_path(options->record) : NULL;
     for (char **trace = options->replay; partial && trace && *trace; trace++) {
-        if (!staged_file_spares(partial, *trace, error)) {
+        if (!output_spares(partial, *trace, error)) {
             return false;
         }
     }
@@ -82,15 +82,4 @@ struct fwsim_config model_options_config(const struct model_options *options)
         .fatal_rules = (const char *const *)options->fatal,
         .faults = (const char *const *)options->faults,
     };
-}
-
-void model_options_clear(struct model_options *options)
-{
-    g_free(options->record);
-    g_strfreev(options->replay);
-    g_free(options->on_miss_text);
-    g_free(options->seed_text);
-    g_strfreev(options->faults);
-    g_strfreev(options->silenced);
-    g_strfreev(options->fatal);
 }

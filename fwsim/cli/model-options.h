@@ -42,6 +42,4 @@ bool model_options_check(struct model_options *options, GError **error);
 /* All but the chip and the board. It points into `options`. */
 struct fwsim_config model_options_config(const struct model_options *options);
 
-void model_options_clear(struct model_options *options);
-
 #endif

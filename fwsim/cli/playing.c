@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/staged-file.h"
 #include "completion/completion.h"
@@ -14,14 +15,14 @@ bool playing_open(struct playing *playing, int argc, char **argv)
     const char *record = playing->model.record;
 
     if (argc != 2) {
-        cli_fail(CLI_BAD_INPUT, "expected one trace; see '%s --help'", g_get_prgname());
+        cli_expected("one trace");
         return false;
     }
     if (!model_options_check(&playing->model, &error) ||
-        (record && !staged_file_spares(record, argv[1], &error)) ||
+        (record && !output_spares(record, argv[1], &error)) ||
         !(playing->trace = trace_open_completed(argv[1], &error)) ||
         !trace_can_be_played(playing->trace, &error)) {
-        cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        cli_refuse(error);
         return false;
     }
     playing->reports = json_array_new();
@@ -49,9 +50,7 @@ static void take_report(void *opaque, const struct fwsim_report *report)
     if (report->field) {
         cli_json_string(json, "field", report->field);
     }
-    /* As text, because JSON readers round so large a number. */
-    g_autofree char *address = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", report->address);
-    cli_json_string(json, "address", address);
+    cli_json_hex(json, "address", report->address);
     json_array_add_element(playing->reports, json_builder_get_root(json_builder_end_object(json)));
 }
 
@@ -114,10 +113,10 @@ bool playing_run(struct playing *playing)
 
     progress_erase();
     if (!played) {
-        cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        cli_refuse(error);
     } else if (!trace_is_complete(playing->trace) && !playing->result.stopped_by_report) {
-        cli_fail(CLI_OK, "%s was cut short; it was played up to its last whole chunk",
-                 trace_path(playing->trace));
+        cli_say("%s was cut short; it was played up to its last whole chunk",
+                trace_path(playing->trace));
     }
     return played;
 }
@@ -129,14 +128,12 @@ JsonBuilder *playing_begin_json(const struct playing *playing, enum cli_status s
     cli_json_string(json, "provenance", trace_provenance_name(trace_header(playing->trace)));
     cli_json_number(json, "status", status);
     cli_json_number(json, "findings", playing->result.stats.findings);
-    json_builder_add_value(json_builder_set_member_name(json, "reports"),
-                           json_node_init_array(json_node_alloc(), playing->reports));
+    cli_json_array(json, "reports", playing->reports);
     return json;
 }
 
 void playing_clear(struct playing *playing)
 {
-    model_options_clear(&playing->model);
     g_clear_pointer(&playing->trace, trace_close);
     g_clear_pointer(&playing->reports, json_array_unref);
     play_result_clear(&playing->result);

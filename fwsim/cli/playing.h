@@ -3,6 +3,7 @@
 #ifndef FWSIM_CLI_PLAYING_H
 #define FWSIM_CLI_PLAYING_H
 
+#include "cli/json.h"
 #include "cli/model-options.h"
 #include "play/player.h"
 

@@ -90,7 +90,7 @@ static void print_text(const struct playing *playing)
 enum cli_status command_replay(int argc, char **argv)
 {
     g_auto(Playing) playing = {0};
-    g_autofree char *target = NULL;
+    const char *target = NULL;
     const GOptionEntry options[] = {
         CLI_VALUE("target", &target, "m1n1:DEVICE",
                   "Play at a Mac that runs m1n1, and compare outputs"),

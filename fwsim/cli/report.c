@@ -5,10 +5,11 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "cli/bundle.h"
+#include "cli/json.h"
 #include "cli/report/archive.h"
 #include "cli/report/results.h"
-#include "cli/run/options.h"
-#include "cli/whole_file.h"
+#include "cli/whole-file.h"
 
 #define ARCHIVE_LIMIT (UINT64_C(2000) << 20)
 #define SIMULATED_RUN "kit/simulated.tar"
@@ -163,7 +164,7 @@ static enum cli_status make_report(struct report *report, bool as_json)
 
     if (!load(report->path, &report->own, &error) ||
         (report->beside_path && !load(report->beside_path, &report->beside, &error))) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     const unsigned bad_rows = count_bad_rows(report);
     const enum cli_status status = bad_rows ? CLI_FAILED : CLI_OK;
@@ -177,7 +178,7 @@ static enum cli_status make_report(struct report *report, bool as_json)
 
 enum cli_status command_report(int argc, char **argv)
 {
-    g_autofree char *beside = NULL;
+    const char *beside = NULL;
     gboolean as_json = FALSE;
     const GOptionEntry options[] = {
         CLI_VALUE("beside", &beside, "ARCHIVE", "The other run (default: that of 'make kit')"),
@@ -191,10 +192,10 @@ enum cli_status command_report(int argc, char **argv)
         return CLI_BAD_INPUT;
     }
     if (argc != 2) {
-        return cli_fail(CLI_BAD_INPUT, "expected one archive; see 'agxsim report --help'");
+        return cli_expected("one archive");
     }
 
-    g_autofree char *bundled = run_bundled_path(SIMULATED_RUN);
+    const char *bundled = bundle_path(SIMULATED_RUN);
     struct report report = {.path = argv[1], .beside_path = beside};
     if (!beside && g_file_test(bundled, G_FILE_TEST_EXISTS)) {
         report.beside_path = bundled;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* agxsim rules: the catalogue of rules. */
 #include "cli/commands.h"
+#include "cli/json.h"
 #include "core/rule.h"
 
 #include <stdio.h>
@@ -43,7 +44,7 @@ static void print_as_json(const bool chosen[RULE_COUNT])
 enum cli_status command_rules(int argc, char **argv)
 {
     gboolean as_json = FALSE;
-    const GOptionEntry entries[] = {CLI_FLAG("json", &as_json, "Print JSON"), {0}};
+    const GOptionEntry entries[] = {CLI_FLAG("json", &as_json, "Print JSON"), G_OPTION_ENTRY_NULL};
     if (!cli_parse(&argc, &argv, "[RULE...]",
                    "Lists each rule's name, severity and standing, and what breaks it.", entries)) {
         return CLI_BAD_INPUT;
@@ -52,9 +53,8 @@ enum cli_status command_rules(int argc, char **argv)
     static const char *const all[] = {"all", NULL};
     bool chosen[RULE_COUNT] = {false};
     g_autoptr(GError) error = NULL;
-    argv[argc] = NULL;
     if (!rules_choose(argc > 1 ? (const char *const *)argv + 1 : all, chosen, &error)) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     (as_json ? print_as_json : print_as_text)(chosen);
     return CLI_OK;

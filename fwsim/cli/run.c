@@ -5,6 +5,7 @@
 #include "cli/run/qemu-command.h"
 #include "cli/run/session.h"
 #include "cli/run/supervisor.h"
+#include "cli/signals.h"
 
 #include <stdio.h>
 
@@ -24,7 +25,7 @@ static enum cli_status run(const struct run_options *options, int *interrupted_b
 
     supervisor_init();
     if (!boot_files_make(&files, options, &error) || !qemu_command_check(&error)) {
-        status = cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        status = cli_refuse(error);
     } else if (options->print_qemu) {
         status = print_qemu(options, &files);
     } else {
@@ -40,7 +41,6 @@ enum cli_status command_run(int argc, char **argv)
     int interrupted_by = 0;
     const enum cli_status status =
         run_options_parse(&options, argc, argv) ? run(&options, &interrupted_by) : CLI_BAD_INPUT;
-    run_options_clear(&options);
-    cli_pass_on_signal(interrupted_by);
+    signal_pass_on(interrupted_by);
     return status;
 }

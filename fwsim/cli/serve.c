@@ -13,6 +13,7 @@
 
 #include "cli/fault-history.h"
 #include "cli/serve/options.h"
+#include "cli/signals.h"
 #include "core/rule.h"
 #include "m1n1/port.h"
 #include "m1n1/server.h"
@@ -50,7 +51,7 @@ static void show_report(void *opaque, const struct fwsim_report *report)
         return;
     }
     service->is_fatal |= report->severity == FWSIM_FATAL;
-    cli_fail(CLI_OK, "%s: %s: %s", severity_name(report->severity), report->name, report->text);
+    cli_say("%s: %s: %s", severity_name(report->severity), report->name, report->text);
 }
 
 /* They are blocked before the model starts its threads, which would otherwise take them. */
@@ -60,7 +61,9 @@ static int catch_signals(void)
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGHUP);
+    if (!signal_is_ignored(SIGHUP)) {
+        sigaddset(&signals, SIGHUP);
+    }
     sigaddset(&signals, SIGCHLD);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL, .sa_flags = SA_NOCLDSTOP}, NULL);
     sigprocmask(SIG_BLOCK, &signals, NULL);
@@ -153,15 +156,14 @@ static void print_summary(const struct service *service, const struct fwsim_stat
     if (!service->options->json) {
         for (guint i = 0; i < json_array_get_length(faults); i++) {
             g_autofree char *text = fault_history_as_text(json_array_get_object_element(faults, i));
-            cli_fail(CLI_OK, "%s", text);
+            cli_say("%s", text);
         }
-        cli_fail(CLI_OK,
-                 "jobs: %" PRIu64 " replayed, %" PRIu64 " executed, %" PRIu64
-                 " retired without running, %" PRIu64 " unfinished; misses: %" PRIu64
-                 "; connections: %" PRIu64 "; requests: %" PRIu64,
-                 stats->jobs_replayed, stats->jobs_executed, stats->jobs_retired,
-                 stats->jobs_unfinished, stats->replay_misses, server->connections,
-                 server->requests);
+        cli_say("jobs: %" PRIu64 " replayed, %" PRIu64 " executed, %" PRIu64
+                " retired without running, %" PRIu64 " unfinished; misses: %" PRIu64
+                "; connections: %" PRIu64 "; requests: %" PRIu64,
+                stats->jobs_replayed, stats->jobs_executed, stats->jobs_retired,
+                stats->jobs_unfinished, stats->replay_misses, server->connections,
+                server->requests);
         return;
     }
     g_autoptr(JsonBuilder) json = json_builder_begin_object(json_builder_new());
@@ -178,10 +180,8 @@ static void print_summary(const struct service *service, const struct fwsim_stat
     cli_json_number(json, "connections", server->connections);
     cli_json_number(json, "requests", server->requests);
     cli_json_number(json, "virtual_ns", server->mac.host.now_ns);
-    json_builder_add_value(json_builder_set_member_name(json, "faults"),
-                           json_node_init_array(json_node_alloc(), faults));
-    g_autoptr(JsonNode) root = json_builder_get_root(json_builder_end_object(json));
-    g_autofree char *text = json_to_string(root, FALSE);
+    cli_json_array(json, "faults", faults);
+    g_autofree char *text = cli_json_line(json_builder_end_object(json));
     fprintf(stderr, "%s\n", text);
 }
 
@@ -192,10 +192,10 @@ static enum cli_status run_service(struct service *service)
     g_autoptr(GError) error = NULL;
 
     if (!server_start(server, &options->machine, &error)) {
-        return cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return cli_refuse(error);
     }
     if (!options->command) {
-        cli_fail(CLI_OK, "ready: M1N1DEVICE=%s", options->pty);
+        cli_say("ready: M1N1DEVICE=%s", options->pty);
     }
     const bool served =
         (!options->command || start_command(service, &error)) && serve_clients(service, &error);
@@ -208,8 +208,7 @@ static enum cli_status run_service(struct service *service)
     const struct fwsim_stats stats = fwsim_stats(server->mac.host.sim);
     g_autoptr(JsonArray) faults = fault_histories_of(server->mac.host.sim);
     const bool recorded = server_stop(server, served ? &error : NULL);
-    const enum cli_status status =
-        served && recorded ? judge(service) : cli_fail(CLI_BAD_INPUT, "%s", error->message);
+    const enum cli_status status = served && recorded ? judge(service) : cli_refuse(error);
     print_summary(service, &stats, faults, status);
     return status;
 }
@@ -226,8 +225,7 @@ static enum cli_status serve(const struct serve_options *options)
     }
     g_autoptr(GError) error = NULL;
     service.port = port_open(options->pty, service.signals, &error);
-    const enum cli_status status =
-        service.port ? run_service(&service) : cli_fail(CLI_BAD_INPUT, "%s", error->message);
+    const enum cli_status status = service.port ? run_service(&service) : cli_refuse(error);
     g_clear_pointer(&service.port, port_close);
     g_free(service.first_finding);
     close(service.signals);

@@ -155,7 +155,6 @@ enum cli_status command_show(int argc, char **argv)
     };
 #undef VALUE
     g_autoptr(GError) error = NULL;
-    enum cli_status status = CLI_OK;
 
     if (!cli_parse(&argc, &argv, "TRACE",
                    "Prints a trace's timeline, or what an option asks for.\n\n"
@@ -164,15 +163,10 @@ enum cli_status command_show(int argc, char **argv)
                    "A PLACE is ADDRESS, pa:ADDRESS, gpu:CONTEXT:ADDRESS, or a name such as "
                    "status-a.ready.",
                    entries)) {
-        status = CLI_BAD_INPUT;
-    } else if (argc != 2) {
-        status = cli_fail(CLI_BAD_INPUT, "expected one trace; see 'agxsim show --help'");
-    } else if (!show_trace(argv[1], &options, entries, &error)) {
-        status = cli_fail(CLI_BAD_INPUT, "%s", error->message);
+        return CLI_BAD_INPUT;
     }
-    for (unsigned i = 0; i < OPTION_VALUE_COUNT; i++) {
-        g_free(options.values[i]);
+    if (argc != 2) {
+        return cli_expected("one trace");
     }
-    g_strfreev(options.kinds);
-    return status;
+    return show_trace(argv[1], &options, entries, &error) ? CLI_OK : cli_refuse(error);
 }

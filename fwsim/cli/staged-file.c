@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/staged-file.h"
 
+#include "cli/temporary.h"
 #include "util/error.h"
 
 #include <errno.h>
@@ -20,6 +21,13 @@ static int find_standard_stream(const struct stat *status)
         }
     }
     return -1;
+}
+
+bool staged_file_is_stream(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode) &&
+           (!S_ISREG(status.st_mode) || find_standard_stream(&status) >= 0);
 }
 
 static int open_descriptor(struct staged_file *file)
@@ -44,22 +52,13 @@ static int open_descriptor(struct staged_file *file)
     g_autofree char *resolved = realpath(file->path, NULL);
     file->target = g_strdup(resolved ? resolved : file->path);
     g_autofree char *folder = g_path_get_dirname(file->target);
-    file->temporary = g_build_filename(folder, ".agxsim-XXXXXX", NULL);
-    const int fd = g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, 0666);
+    int fd = -1;
+    file->temporary = temporary_make_file(folder, &fd);
     if (fd >= 0 && exists) {
         /* A private file stays private. */
         fchmod(fd, status.st_mode & ACCESSPERMS);
     }
     return fd;
-}
-
-bool staged_file_spares(const char *output, const char *input, GError **error)
-{
-    struct stat written;
-    struct stat read;
-    return stat(output, &written) != 0 || stat(input, &read) != 0 || !S_ISREG(read.st_mode) ||
-           written.st_dev != read.st_dev || written.st_ino != read.st_ino ||
-           FAIL(error, "cannot write %s: it is the input; name another file", output);
 }
 
 bool staged_file_open(struct staged_file *file, const char *path, GError **error)
@@ -84,9 +83,7 @@ bool staged_file_commit(struct staged_file *file, GError **error)
                                 (file->temporary && fdatasync(fileno(file->stream)) != 0);
     const bool written = fclose(g_steal_pointer(&file->stream)) == 0 && !failed_earlier &&
                          (!file->temporary || rename(file->temporary, file->target) == 0);
-    if (written) {
-        g_clear_pointer(&file->temporary, g_free);
-    } else {
+    if (!written) {
         error_set(error, "cannot write %s: %s", file->path, g_strerror(errno));
     }
     staged_file_discard(file);
@@ -98,10 +95,7 @@ void staged_file_discard(struct staged_file *file)
     if (file->stream) {
         fclose(file->stream);
     }
-    if (file->temporary) {
-        unlink(file->temporary);
-    }
-    g_free(file->temporary);
+    temporary_remove(file->temporary);
     g_free(file->target);
     g_free(file->path);
     *file = (struct staged_file){0};

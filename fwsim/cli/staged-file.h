@@ -14,10 +14,10 @@ struct staged_file {
     char *target;
 };
 
-bool staged_file_open(struct staged_file *file, const char *path, GError **error);
+/* Whether it would be written in place: a device, a pipe or one of our standard streams. */
+bool staged_file_is_stream(const char *path);
 
-/* Fails if `output` is the file `input`, by any name. */
-bool staged_file_spares(const char *output, const char *input, GError **error);
+bool staged_file_open(struct staged_file *file, const char *path, GError **error);
 
 /* Both close it, and do nothing if it is not open. */
 bool staged_file_commit(struct staged_file *file, GError **error);

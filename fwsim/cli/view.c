@@ -17,7 +17,8 @@ enum {
 
 static void leave_with_display(G_GNUC_UNUSED void *context)
 {
-    _Exit(cli_fail(CLI_OK, "the display has gone"));
+    cli_say("the display has gone");
+    _Exit(CLI_OK);
 }
 
 static bool choose_job(const struct trace_reader *trace, uint64_t number, struct trace_scene *scene,
@@ -125,7 +126,7 @@ static bool view_trace(const char *path, const char *job, GError **error)
 
 enum cli_status command_view(int argc, char **argv)
 {
-    g_autofree char *job = NULL;
+    const char *job = NULL;
     const GOptionEntry entries[] = {
         CLI_VALUE("job", &job, "N", "Start at that job"),
         G_OPTION_ENTRY_NULL,
@@ -139,8 +140,7 @@ enum cli_status command_view(int argc, char **argv)
         return CLI_BAD_INPUT;
     }
     if (argc != 2) {
-        return cli_fail(CLI_BAD_INPUT, "expected one trace; see 'agxsim view --help'");
+        return cli_expected("one trace");
     }
-    return view_trace(argv[1], job, &error) ? CLI_OK
-                                            : cli_fail(CLI_BAD_INPUT, "%s", error->message);
+    return view_trace(argv[1], job, &error) ? CLI_OK : cli_refuse(error);
 }

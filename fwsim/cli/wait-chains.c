@@ -62,11 +62,3 @@ char *wait_chains_as_text(const struct wait_chains *chains, unsigned job_limit)
     }
     return g_string_free(text, FALSE);
 }
-
-void wait_chains_add_json(const struct wait_chains *chains, JsonBuilder *json)
-{
-    JsonNode *node = json_node_new(JSON_NODE_ARRAY);
-    json_node_take_array(node, chains->chains ? json_array_ref(chains->chains) : json_array_new());
-    json_builder_set_member_name(json, "waits");
-    json_builder_add_value(json, node);
-}

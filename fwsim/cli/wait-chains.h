@@ -19,7 +19,4 @@ void wait_chains_clear(struct wait_chains *chains);
 /* Lines, to be freed; "" if there are no chains. Past `job_limit` jobs it only counts them. */
 char *wait_chains_as_text(const struct wait_chains *chains, unsigned job_limit);
 
-/* Adds the member "waits". */
-void wait_chains_add_json(const struct wait_chains *chains, JsonBuilder *json);
-
 #endif

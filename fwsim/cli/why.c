@@ -112,7 +112,7 @@ enum cli_status command_why(int argc, char **argv)
 
     if (played && playing.as_json) {
         g_autoptr(JsonBuilder) json = playing_begin_json(&playing, CLI_OK);
-        wait_chains_add_json(&inquiry.chains, json);
+        cli_json_array(json, "waits", inquiry.chains.chains);
         if (inquiry.gave_up) {
             cli_json_number(json, "gave_up_ns", inquiry.time_ns);
         }

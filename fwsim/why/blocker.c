@@ -31,7 +31,7 @@ static bool G_GNUC_PRINTF(3, 4)
 
 static bool blame_report(const struct survey *survey, struct held_work *work, const char *state)
 {
-    const struct shown_report *report = work->job ? survey_find_report(survey, 0, work->job) : NULL;
+    const struct shown_report *report = survey_report_on_job(survey, work->job);
     return report ? conclude(work, NULL, "%s (%s: %s)", state, rule_info(report->rule)->name,
                              report->text)
                   : conclude(work, NULL, "%s", state);
@@ -66,7 +66,7 @@ static void explain_running(const struct survey *survey, struct held_work *work)
                          : "has hit the memory limit, and the host has not answered that event");
     } else if (engine->started && !work->item->job && !fw->halted &&
                engine->timer.deadline_ns == FWSIM_NEVER &&
-               (fw_is_running(fw) || survey_find_report(survey, 0, work->job))) {
+               (fw_is_running(fw) || survey_report_on_job(survey, work->job))) {
         g_autofree char *hung = g_strconcat(running, ", and hangs", NULL);
         blame_report(survey, work, hung);
     } else if (!blame_standstill(survey, work, running)) {

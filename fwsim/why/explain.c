@@ -72,7 +72,7 @@ static gint compare_jobs(gconstpointer a, gconstpointer b)
     /* 0 sorts last. */
     const uint64_t left = (*(struct held_work *const *)a)->job - 1;
     const uint64_t right = (*(struct held_work *const *)b)->job - 1;
-    return (left > right) - (left < right);
+    return compare_u64(&left, &right);
 }
 
 void explain_firmware(struct firmware *fw, fwsim_wait_fn *visit, void *context)

@@ -10,7 +10,7 @@ static char *with_report(const char *state, const struct shown_report *report)
 char *describe_standstill(const struct survey *survey)
 {
     const struct firmware *fw = survey->fw;
-    const struct shown_report *crash = survey_find_report(survey, RULE_FIRMWARE_CRASH, 0);
+    const struct shown_report *crash = survey_report_of_rule(survey, RULE_FIRMWARE_CRASH);
 
     if (fw->held_by_fault && !crash) {
         const char *if_running = fw->halted ? "GPU has been halted" : "firmware is held up";
@@ -20,7 +20,7 @@ char *describe_standstill(const struct survey *survey)
     }
     if (fw->halted) {
         return with_report("the GPU has halted on a fault",
-                           survey_find_report(survey, RULE_GPU_FAULT, 0));
+                           survey_report_of_rule(survey, RULE_GPU_FAULT));
     }
     if (fw->life == FIRMWARE_DEAD) {
         return with_report(crash ? "the firmware has crashed" : "the firmware has stopped", crash);

@@ -46,7 +46,7 @@ static gint compare_lanes(gconstpointer a, gconstpointer b)
 {
     const struct lane *left = *(struct lane *const *)a;
     const struct lane *right = *(struct lane *const *)b;
-    return (left->record > right->record) - (left->record < right->record);
+    return compare_u64(&left->record, &right->record);
 }
 
 static void find_first_of_each_lane(const struct survey *survey)
@@ -141,8 +141,9 @@ void survey_clear(struct survey *survey)
     g_ptr_array_unref(survey->lanes);
 }
 
-const struct shown_report *survey_find_report(const struct survey *survey, enum rule rule,
-                                              uint64_t job)
+/* By its job if `job` is not 0, and else by its rule. */
+static const struct shown_report *last_report(const struct survey *survey, uint64_t job,
+                                              enum rule rule)
 {
     const GPtrArray *reports = survey->fw->core->shown_reports;
     for (guint i = reports ? reports->len : 0; i-- > 0;) {
@@ -152,4 +153,14 @@ const struct shown_report *survey_find_report(const struct survey *survey, enum 
         }
     }
     return NULL;
+}
+
+const struct shown_report *survey_report_on_job(const struct survey *survey, uint64_t job)
+{
+    return job ? last_report(survey, job, RULE_COUNT) : NULL;
+}
+
+const struct shown_report *survey_report_of_rule(const struct survey *survey, enum rule rule)
+{
+    return last_report(survey, 0, rule);
 }

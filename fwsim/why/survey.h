@@ -37,9 +37,9 @@ struct survey {
 /* survey.c */
 void survey_take(struct survey *survey, struct firmware *fw);
 void survey_clear(struct survey *survey);
-/* The last report about that job if `job` is not 0, and else of that rule; or NULL. */
-const struct shown_report *survey_find_report(const struct survey *survey, enum rule rule,
-                                              uint64_t job);
+/* The last such report, or NULL. There is none on job 0. */
+const struct shown_report *survey_report_on_job(const struct survey *survey, uint64_t job);
+const struct shown_report *survey_report_of_rule(const struct survey *survey, enum rule rule);
 
 /* blocker.c. Fills `text` and `blocker`. */
 void find_blocker(const struct survey *survey, struct held_work *work);

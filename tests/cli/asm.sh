@@ -53,7 +53,8 @@ the_input_is_never_overwritten() {
     echo stop >t.s
     ln -s t.s link
     expect_exit 2 agxsim asm t.s -o link
-    expect_output 'would replace the input'
+    expect_output 'link: it is the input'
+    expect_exit 2 agxsim asm - -o link <t.s
     expect_exit 2 agxsim disasm t.s -o ./t.s
     expect_equal "$(cat t.s)" stop
 }

@@ -142,6 +142,8 @@ refuses_what_is_no_log() {
     expect_exit 2 agxsim import huge -o trace
     expect_output 'huge: larger than 1024 MiB'
     expect_exit 2 agxsim import "$logs/panic.log" --chip m1 -o trace
+    expect_exit 2 agxsim import "$logs/panic.log" --firmware-build "$(printf %064d 0)" -o trace
+    expect_output 'room for 63 bytes'
     expect_exit 2 agxsim import "$logs/panic.log"
     [[ ! -e trace ]]
 }

@@ -76,7 +76,7 @@ bad_input_is_status_2() {
     expect_exit 2 agxsim job new.job
     expect_output 'new.job:1:12: version 2 is newer'
     expect_exit 2 agxsim job "$root/examples/cube.job" --frames new.job/below
-    expect_output 'new.job/below: cannot make the folder'
+    expect_output 'cannot make the folder new.job/below'
 }
 
 for job in examples/*.job tests/data/format-*.job; do

@@ -86,6 +86,21 @@ replaces_a_links_target_and_keeps_it_private() {
     expect_equal "$(find disk -type f | wc -l)" 2
 }
 
+# leaves_nothing_after SIGNAL WORDS
+leaves_nothing_after() {
+    prepare "$2"
+    mkdir disk/tmp disk/folder
+    cp "$root/examples/cube.job" disk
+    find disk | sort >before
+    local number
+    number=$(kill -l "$1")
+    # shellcheck disable=SC2086 # It is several words.
+    expect_exit $((128 + number)) env -C disk --default-signal TMPDIR="$PWD/disk/tmp" \
+        LD_PRELOAD="$root/build/tests/preload/signal-at-rename.so" SIGNAL_AT_RENAME="$number" agxsim $2
+    find disk | sort | diff before -
+    expect_equal "$(<disk/output)" earlier
+}
+
 # A run's stream would go to the very file that a killed run left.
 spares_a_partial_recording_that_it_reads() {
     prepare replay
@@ -118,7 +133,12 @@ for writer in "${writers[@]}"; do
     tap_test keeps_an_output_when_the_disk_is_full "$writer"
     tap_test keeps_an_output_when_the_input_is_bad "$writer"
     tap_test replaces_a_links_target_and_keeps_it_private "$writer"
+    tap_test leaves_nothing_after INT "$writer output"
 done
+tap_test leaves_nothing_after TERM 'export input --format png -o folder'
+tap_test leaves_nothing_after TERM 'export input --format snapshot -o folder'
+tap_test leaves_nothing_after HUP 'job cube.job --frames folder'
+tap_test leaves_nothing_after PIPE 'disasm cube.job -o output'
 tap_test spares_a_partial_recording_that_it_reads
 tap_test spares_the_files_of_a_snapshot
 tap_done

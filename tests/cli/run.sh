@@ -21,6 +21,11 @@ refuses_a_command_line_that_the_kernel_would_cut() {
     refuses '--append: the kernel has room for 1800 bytes' --append "$(printf '%01801d' 0)"
 }
 
+names_itself_when_its_help_is_lost() {
+    expect_exit 2 sh -c 'agxsim --help >/dev/full'
+    expect_output '^agxsim: cannot write the output'
+}
+
 says_what_is_not_built() {
     mkdir bin
     cp "$root/build/bin/agxsim" bin
@@ -48,6 +53,8 @@ tap_test refuses '--no-module contradicts' --no-module --module x.ko
 tap_test refuses '--no-module contradicts' --no-module --module-args a=1
 tap_test refuses 't is named by two options' --replay t --junit t
 tap_test refuses 'x.ko is named by two options' --module x.ko --record x.ko
+tap_test refuses 'log is named by two options' --kernel-log log --junit ./log
 tap_test refuses_a_command_line_that_the_kernel_would_cut
 tap_test says_what_is_not_built
+tap_test names_itself_when_its_help_is_lost
 tap_done

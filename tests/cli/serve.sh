@@ -51,6 +51,16 @@ each_connection_gets_a_cold_machine() {
     [[ ! -L pty ]]
 }
 
+outlives_a_hangup_under_nohup() {
+    trap '' HUP
+    start_server
+    kill -HUP "$server"
+    exec 3<>pty
+    expect_equal "$(operate 0x104 $ram)" 0000000000000000
+    exec 3>&-
+    stop_server TERM 0
+}
+
 a_client_may_vanish_within_a_transfer() {
     start_server
     exec 3<>pty
@@ -141,6 +151,7 @@ names_what_is_wrong_with_an_option() {
 }
 
 tap_test each_connection_gets_a_cold_machine
+tap_test outlives_a_hangup_under_nohup
 tap_test a_client_may_vanish_within_a_transfer
 tap_test a_new_client_cuts_off_one_that_does_not_read
 tap_test a_refused_request_is_a_finding

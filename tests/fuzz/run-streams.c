@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Gives the same bytes to each reader of the guest's output: frames, TAP and the kernel's log. */
+#include "cli/junit.h"
 #include "cli/run/guest-link.h"
-#include "cli/run/junit.h"
 #include "cli/run/kernel-log.h"
 
 #include <stdlib.h>
 
-static void take_output(void *junit, enum frame_kind stream G_GNUC_UNUSED, const char *data,
+static void take_output(void *tap, enum frame_kind stream G_GNUC_UNUSED, const char *data,
                         size_t size)
 {
-    lines_feed(&((struct junit *)junit)->lines, data, size);
+    lines_feed(&((struct tap_reader *)tap)->lines, data, size);
 }
 
 static void require_well_formed(const char *xml, size_t size)
@@ -27,10 +27,10 @@ static void require_well_formed(const char *xml, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const char *data = (const char *)bytes;
-    struct junit junit;
-    junit_init(&junit);
+    struct tap_reader tap;
+    tap_reader_init(&tap);
 
-    struct guest_link link = {.output = take_output, .context = &junit};
+    struct guest_link link = {.output = take_output, .context = &tap};
     if (guest_link_feed(&link, data, size / 2, NULL)) {
         guest_link_feed(&link, data + size / 2, size - size / 2, NULL);
     }
@@ -39,10 +39,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_autofree char *xml = NULL;
     size_t xml_size = 0;
     FILE *stream = open_memstream(&xml, &xml_size);
-    lines_feed(&junit.lines, data, size);
-    junit_write(&junit, stream, "suite", 0, NULL, false);
+    lines_feed(&tap.lines, data, size);
+    junit_write(&tap, stream, "suite", 0, NULL, false);
     fclose(stream);
-    junit_clear(&junit);
+    tap_reader_clear(&tap);
     require_well_formed(xml, xml_size);
 
     struct kernel_log log;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What `agxsim run` makes of the guest's output. */
+#include "cli/junit.h"
 #include "cli/run/gpu-report.h"
 #include "cli/run/guest-link.h"
-#include "cli/run/junit.h"
 #include "cli/run/kernel-log.h"
 #include "lib/suite.h"
 
@@ -35,16 +35,16 @@ START_TEST(lines_lose_their_endings_and_their_excess)
 }
 END_TEST
 
-static char *junit_of(const char *tap, const char *failure, bool cases_may_explain_it)
+static char *junit_of(const char *text, const char *failure, bool cases_may_explain_it)
 {
-    struct junit junit;
+    struct tap_reader tap;
     char *xml = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&xml, &size);
-    junit_init(&junit);
-    feed(&junit.lines, tap);
-    junit_write(&junit, stream, "s", 1.5, failure, cases_may_explain_it);
-    junit_clear(&junit);
+    tap_reader_init(&tap);
+    feed(&tap.lines, text);
+    junit_write(&tap, stream, "s", 1.5, failure, cases_may_explain_it);
+    tap_reader_clear(&tap);
     fclose(stream);
     return xml;
 }

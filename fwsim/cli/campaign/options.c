@@ -4,6 +4,8 @@
 #include "faults/spec.h"
 #include "util/error.h"
 
+#define DEFAULT_KEEP "campaign-failures"
+
 enum {
     MAX_SEEDS = 10000,
     MAX_SHARDS = 10000,
@@ -136,9 +138,6 @@ static bool check_options(struct campaign_options *options, const struct texts *
     if (!options->command) {
         return FAIL(error, "no command is given, as in: agxsim campaign -- agx-selftest compute");
     }
-    if (!options->keep) {
-        options->keep = g_strdup("campaign-failures");
-    }
     collect_run_options(options, texts);
     return choose_kinds(texts->kinds, options->kinds, error) &&
            choose_triggers(options, texts->triggers, error) &&
@@ -163,7 +162,7 @@ static GArray *list_entries(struct campaign_options *options, struct texts *text
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &texts->jobs,
          "Run this many guests at once (default: one a core)", "N"},
         CLI_VALUE("keep", &options->keep, "DIR",
-                  "Keep each failure's trace and log here (default campaign-failures)"),
+                  "Keep each failure's trace and log here (default " DEFAULT_KEEP ")"),
         CLI_VALUE("junit", &options->junit, "FILE", "Save the results as JUnit XML"),
         CLI_FLAG("list", &options->list, "Print each run's command instead of running it"),
         CLI_FLAG("json", &options->json, "Print JSON instead of TAP"),
@@ -184,52 +183,34 @@ static GArray *list_entries(struct campaign_options *options, struct texts *text
     return entries;
 }
 
-static void clear_texts(struct texts *texts)
-{
-    g_strfreev(texts->kinds);
-    g_strfreev(texts->triggers);
-    g_free(texts->seed);
-    g_free(texts->seeds);
-    g_free(texts->runs);
-    g_free(texts->shard);
-    g_free(texts->jobs);
-    for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++) {
-        g_strfreev(texts->passed[i].values);
-    }
-}
-
 bool campaign_options_parse(struct campaign_options *options, int argc, char **argv)
 {
     *options = (struct campaign_options){
         .run_options = g_ptr_array_new_with_free_func(g_free),
+        .keep = DEFAULT_KEEP,
         .first_seed = 1,
         .seeds = 1,
         .parallel = MIN(g_get_num_processors(), MAX_PARALLEL),
     };
     struct texts texts = {0};
     g_autoptr(GArray) entries = list_entries(options, &texts);
-    bool valid = cli_parse(&argc, &argv, "-- COMMAND...",
-                           "Runs COMMAND under many faults and seeds, and judges the driver.\n"
-                           "Exit status: 0 it survived them all, 2 bad input, 3 it did not.",
-                           &g_array_index(entries, GOptionEntry, 0));
-    if (valid) {
-        g_autoptr(GError) error = NULL;
-        argv[argc] = NULL;
-        options->command = argc > 1 ? g_strdupv(argv + 1) : NULL;
-        valid = check_options(options, &texts, &error);
-        if (!valid) {
-            cli_fail(CLI_BAD_INPUT, "%s", error->message);
-        }
+    if (!cli_parse(&argc, &argv, "-- COMMAND...",
+                   "Runs COMMAND under many faults and seeds, and judges the driver.\n"
+                   "Exit status: 0 it survived them all, 2 bad input, 3 it did not.",
+                   &g_array_index(entries, GOptionEntry, 0))) {
+        return false;
     }
-    clear_texts(&texts);
-    return valid;
+    options->command = argc > 1 ? argv + 1 : NULL;
+
+    g_autoptr(GError) error = NULL;
+    if (!check_options(options, &texts, &error)) {
+        cli_refuse(error);
+    }
+    return !error;
 }
 
 void campaign_options_clear(struct campaign_options *options)
 {
-    g_strfreev(options->command);
     g_ptr_array_unref(options->run_options);
     g_strfreev(options->triggers);
-    g_free(options->keep);
-    g_free(options->junit);
 }

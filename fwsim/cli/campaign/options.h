@@ -17,8 +17,8 @@ struct campaign_options {
     uint64_t shard;     /* counts from 1 */
     uint64_t shards;
     uint64_t parallel;
-    char *keep;
-    char *junit;
+    const char *keep;
+    const char *junit;
     gboolean list;
     gboolean json;
 };

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/campaign/runner.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/wait.h>
 
 #include "cli/campaign/child.h"
+#include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/signals.h"
 #include "util/error.h"
 
 struct slot {
@@ -33,9 +34,8 @@ void runner_catch_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        struct sigaction before;
-        /* nohup ignores one on purpose. No restarting, so that waitpid() returns. */
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+        /* No restarting, so that waitpid() returns. */
+        if (!signal_is_ignored(numbers[i])) {
             sigaction(numbers[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
         }
     }
@@ -67,7 +67,7 @@ static void stop_child(struct child *child)
 
 static bool is_usable(JsonObject *summary)
 {
-    return summary && summary_number(summary, "status") != CLI_BAD_INPUT &&
+    return summary && cli_json_get_number(summary, "status") != CLI_BAD_INPUT &&
            !summary_has_outcome(summary, "not-started");
 }
 
@@ -83,8 +83,7 @@ static JsonObject *conclude_baseline(const struct child *child, struct trial *tr
         child_copy_output(child, stderr);
     }
     error_set(error, "%s",
-              summary ? json_object_get_string_member_with_default(summary, "message", "")
-                      : "the first run did not start");
+              summary ? cli_json_get_text(summary, "message") : "the first run did not start");
     return NULL;
 }
 
@@ -121,9 +120,8 @@ static bool start(const struct runner *runner, struct slot *slot, struct trial *
                   GError **error)
 {
     if (trial->result == TRIAL_FAILED) {
-        if (g_mkdir_with_parents(runner->options->keep, 0777) != 0) {
-            return FAIL(error, "cannot make the folder %s: %s", runner->options->keep,
-                        g_strerror(errno));
+        if (!output_make_folder(runner->options->keep, error)) {
+            return false;
         }
         trial->trace = kept_path(runner, trial, ".agxtrace");
     }

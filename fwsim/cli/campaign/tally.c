@@ -13,7 +13,7 @@ static double seconds_so_far(const struct tally *tally)
 /* On a terminal, the line of progress stands for all that is routine. */
 static void emit(struct tally *tally, const char *tap, bool is_routine)
 {
-    lines_feed(&tally->junit.lines, tap, strlen(tap));
+    lines_feed(&tally->tap.lines, tap, strlen(tap));
     if (!tally->options->json && !(is_routine && progress_is_shown())) {
         progress_erase();
         fputs(tap, stdout);
@@ -25,7 +25,7 @@ bool tally_open(struct tally *tally, const struct campaign_options *options, GEr
 {
     *tally = (struct tally){
         .options = options, .json = json_builder_new(), .start_us = g_get_monotonic_time()};
-    junit_init(&tally->junit);
+    tap_reader_init(&tally->tap);
     json_builder_begin_object(tally->json);
     json_builder_set_member_name(tally->json, "runs");
     json_builder_begin_array(tally->json);
@@ -52,9 +52,9 @@ static void append_detail(GString *tap, const char *label, const char *text)
 
 static void add_json(const struct tally *tally, const struct trial *trial, const char *command)
 {
-    static const char *const results[] = {[TRIAL_SURVIVED] = "survived",
-                                          [TRIAL_NEVER_FIRED] = "never-fired",
-                                          [TRIAL_FAILED] = "failed"};
+    static const char *const results[TRIAL_RESULT_COUNT] = {[TRIAL_SURVIVED] = "survived",
+                                                            [TRIAL_NEVER_FIRED] = "never-fired",
+                                                            [TRIAL_FAILED] = "failed"};
     const struct {
         const char *name;
         const char *text;
@@ -125,19 +125,18 @@ bool tally_close(struct tally *tally, const char *cut_short, GError **error)
         print_json(tally, cut_short);
     }
     if (cut_short) {
-        cli_fail(CLI_OK, "%s", cut_short);
+        cli_say("%s", cut_short);
     }
-    cli_fail(CLI_OK,
-             "runs: %" PRIu64 " survived, %" PRIu64 " failed, %" PRIu64
-             " skipped since the fault never fired; time: %.0f s wall",
-             tally->counts[TRIAL_SURVIVED], tally->counts[TRIAL_FAILED],
-             tally->counts[TRIAL_NEVER_FIRED], seconds_so_far(tally));
+    cli_say("runs: %" PRIu64 " survived, %" PRIu64 " failed, %" PRIu64
+            " skipped since the fault never fired; time: %.0f s wall",
+            tally->counts[TRIAL_SURVIVED], tally->counts[TRIAL_FAILED],
+            tally->counts[TRIAL_NEVER_FIRED], seconds_so_far(tally));
 
     if (tally->junit_file.stream) {
         g_autofree char *command = g_strjoinv(" ", tally->options->command);
         g_autofree char *suite = g_strconcat("campaign: ", command, NULL);
-        junit_write(&tally->junit, tally->junit_file.stream, suite, seconds_so_far(tally),
-                    cut_short, false);
+        junit_write(&tally->tap, tally->junit_file.stream, suite, seconds_so_far(tally), cut_short,
+                    false);
     }
     return staged_file_commit(&tally->junit_file, error);
 }
@@ -145,6 +144,6 @@ bool tally_close(struct tally *tally, const char *cut_short, GError **error)
 void tally_clear(struct tally *tally)
 {
     staged_file_discard(&tally->junit_file);
-    junit_clear(&tally->junit);
+    tap_reader_clear(&tally->tap);
     g_object_unref(tally->json);
 }

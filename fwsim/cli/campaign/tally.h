@@ -4,18 +4,18 @@
 #define FWSIM_CLI_CAMPAIGN_TALLY_H
 
 #include "cli/campaign/trial.h"
-#include "cli/run/junit.h"
+#include "cli/junit.h"
 #include "cli/staged-file.h"
 
 struct tally {
     const struct campaign_options *options;
-    struct junit junit;
+    struct tap_reader tap;
     struct staged_file junit_file;
     JsonBuilder *json;
     int64_t start_us;
     uint64_t planned;
     uint64_t taken;
-    uint64_t counts[TRIAL_FAILED + 1];
+    uint64_t counts[TRIAL_RESULT_COUNT];
 };
 
 /* Clear it whether or not this succeeds. */

@@ -54,11 +54,6 @@ static JsonArray *array_of(JsonObject *summary, const char *name)
     return node && JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
 }
 
-static const char *text_of(JsonObject *object, const char *name)
-{
-    return json_object_get_string_member_with_default(object, name, "");
-}
-
 /* The verdict names only the rule. */
 static char *describe_verdict(JsonObject *summary)
 {
@@ -66,16 +61,17 @@ static char *describe_verdict(JsonObject *summary)
         summary_has_outcome(summary, "finding") ? array_of(summary, "reports") : NULL;
     for (guint i = 0; reports && i < json_array_get_length(reports); i++) {
         JsonObject *report = json_array_get_object_element(reports, i);
-        if (strcmp(text_of(report, "severity"), "warning") != 0) {
-            return g_strdup_printf("%s: %s", text_of(report, "name"), text_of(report, "text"));
+        if (strcmp(cli_json_get_text(report, "severity"), "warning") != 0) {
+            return g_strdup_printf("%s: %s", cli_json_get_text(report, "name"),
+                                   cli_json_get_text(report, "text"));
         }
     }
-    return g_strdup(text_of(summary, "message"));
+    return g_strdup(cli_json_get_text(summary, "message"));
 }
 
 static bool is_new(JsonObject *summary, JsonObject *baseline, const char *counter)
 {
-    return summary_number(summary, counter) > 0 && summary_number(baseline, counter) == 0;
+    return cli_json_get_number(summary, counter) > 0 && cli_json_get_number(baseline, counter) == 0;
 }
 
 static char *find_harm(JsonObject *summary, JsonObject *baseline)
@@ -86,16 +82,17 @@ static char *find_harm(JsonObject *summary, JsonObject *baseline)
     if (is_new(summary, baseline, "fences_failed")) {
         return g_strdup_printf("%" PRIu64 " fences signalled an error, though the firmware did "
                                "nothing wrong",
-                               summary_number(summary, "fences_failed"));
+                               cli_json_get_number(summary, "fences_failed"));
     }
     if (is_new(summary, baseline, "jobs_unfinished")) {
         return g_strdup_printf("%" PRIu64 " jobs never finished, though the firmware did nothing "
                                "wrong",
-                               summary_number(summary, "jobs_unfinished"));
+                               cli_json_get_number(summary, "jobs_unfinished"));
     }
-    if (*text_of(summary, "driver_error") && !*text_of(baseline, "driver_error")) {
+    if (*cli_json_get_text(summary, "driver_error") &&
+        !*cli_json_get_text(baseline, "driver_error")) {
         return g_strconcat("the driver logged an error, though the firmware did nothing wrong: ",
-                           text_of(summary, "driver_error"), NULL);
+                           cli_json_get_text(summary, "driver_error"), NULL);
     }
     return NULL;
 }
@@ -105,7 +102,7 @@ static char *find_failure(const struct trial *trial, JsonObject *summary, JsonOb
     if (!summary) {
         return g_strdup("the run ended without a summary");
     }
-    if (summary_number(summary, "status") > CLI_FAILED ||
+    if (cli_json_get_number(summary, "status") > CLI_FAILED ||
         summary_has_outcome(summary, "interrupted")) {
         return describe_verdict(summary);
     }
@@ -117,7 +114,8 @@ static bool has_fired(JsonObject *summary)
 {
     JsonArray *faults = array_of(summary, "faults");
     const guint count = faults ? json_array_get_length(faults) : 0;
-    return count > 0 && summary_number(json_array_get_object_element(faults, count - 1), "fired");
+    return count > 0 &&
+           cli_json_get_number(json_array_get_object_element(faults, count - 1), "fired");
 }
 
 void trial_judge(struct trial *trial, JsonObject *summary, JsonObject *baseline)

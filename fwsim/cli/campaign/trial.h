@@ -4,12 +4,14 @@
 #define FWSIM_CLI_CAMPAIGN_TRIAL_H
 
 #include "cli/campaign/options.h"
+#include "cli/json.h"
 
 enum trial_result {
     TRIAL_PENDING,
     TRIAL_SURVIVED,
     TRIAL_NEVER_FIRED, /* it survived, but its fault did not happen */
     TRIAL_FAILED,
+    TRIAL_RESULT_COUNT,
 };
 
 struct trial {
@@ -42,14 +44,9 @@ char *trial_command_line(const struct trial *trial, const struct campaign_option
  */
 void trial_judge(struct trial *trial, JsonObject *summary, JsonObject *baseline);
 
-static inline uint64_t summary_number(JsonObject *summary, const char *name)
-{
-    return (uint64_t)json_object_get_int_member_with_default(summary, name, 0);
-}
-
 static inline bool summary_has_outcome(JsonObject *summary, const char *outcome)
 {
-    return strcmp(json_object_get_string_member_with_default(summary, "outcome", ""), outcome) == 0;
+    return strcmp(cli_json_get_text(summary, "outcome"), outcome) == 0;
 }
 
 #endif

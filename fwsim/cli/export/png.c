@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "cli/frame-files.h"
-#include "cli/whole_file.h"
+#include "cli/temporary.h"
 #include "inspect/frame.h"
 #include "util/error.h"
 
@@ -20,11 +20,9 @@ static bool write_frame(const struct tour *tour, const char *path, bool *found, 
     if (!*found) {
         return true;
     }
-    g_autoptr(GBytes) file = picture_encode_png(&picture);
+    const bool written = tour_check(tour, error) && frame_file_write(path, &picture, error);
     picture_clear(&picture);
-    return tour_check(tour, error) &&
-           (file || FAIL(error, "%s: cannot encode the picture", path)) &&
-           whole_file_write(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+    return written;
 }
 
 static bool write_one_frame(const struct export_request *request, GError **error)
@@ -71,14 +69,14 @@ static bool stage_frames(struct trace_reader *trace, const char *staging, uint64
 }
 
 /* From the last, so that names which need room in the folder come before any replacement. */
-static bool move_frames(const char *staging, const char *folder, uint64_t *count,
-                        GPtrArray *earlier, GError **error)
+static bool move_frames(const char *staging, const char *folder, uint64_t count, GPtrArray *earlier,
+                        GError **error)
 {
     g_autoptr(GHashTable) replaced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (; *count > 0; --*count) {
-        g_autofree char *from = frame_file_path(staging, *count);
-        char *to = frame_file_path(folder, *count);
+    for (uint64_t number = count; number > 0; number--) {
+        g_autofree char *from = frame_file_path(staging, number);
+        char *to = frame_file_path(folder, number);
         g_hash_table_add(replaced, to);
         if (rename(from, to) != 0) {
             return FAIL(error, "cannot write %s: %s", to, g_strerror(errno));
@@ -97,20 +95,12 @@ static bool write_all_frames(const struct export_request *request, GError **erro
 {
     const bool existed = g_file_test(request->output, G_FILE_TEST_EXISTS);
     g_autoptr(GPtrArray) earlier = frame_files_prepare(request->output, error);
-    g_autofree char *staging = g_build_filename(request->output, ".agxsim-XXXXXX", NULL);
+    char *staging = earlier ? frame_files_make_staging(request->output, error) : NULL;
     uint64_t count = 0;
+    const bool written = staging && stage_frames(request->trace, staging, &count, error) &&
+                         move_frames(staging, request->output, count, earlier, error);
 
-    if (!earlier || (!g_mkdtemp(staging) && !FAIL(error, "cannot write in the folder %s: %s",
-                                                  request->output, g_strerror(errno)))) {
-        return false;
-    }
-    const bool written = stage_frames(request->trace, staging, &count, error) &&
-                         move_frames(staging, request->output, &count, earlier, error);
-    for (; count > 0; count--) {
-        g_autofree char *path = frame_file_path(staging, count);
-        unlink(path);
-    }
-    rmdir(staging);
+    temporary_remove(staging);
     if (!written && !existed) {
         rmdir(request->output);
     }

@@ -5,8 +5,8 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "cli/temporary.h"
 #include "inspect/message.h"
 #include "m1n1/snapshot.h"
 #include "util/error.h"
@@ -59,16 +59,6 @@ static bool find_messages(struct trace_reader *trace, uint64_t moment,
             FAIL(error, "%s: the host has sent no init data by that moment", trace_path(trace)));
 }
 
-static void remove_folder(const char *path)
-{
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *file = g_build_filename(path, name, NULL);
-        unlink(file);
-    }
-    rmdir(path);
-}
-
 static bool check_vacant(const char *path, GError **error)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
@@ -82,17 +72,18 @@ static bool write_folder(const struct export_request *request, struct trace_imag
     g_autofree char *resolved = realpath(request->output, NULL);
     g_autofree char *target = g_canonicalize_filename(resolved ? resolved : request->output, NULL);
     g_autofree char *parent = g_path_get_dirname(target);
-    g_autofree char *staging = g_build_filename(parent, ".agxsim-XXXXXX", NULL);
-    if (!g_mkdtemp_full(staging, 0777)) {
+    char *staging = temporary_make_folder(parent);
+    if (!staging) {
         return FAIL(error, "cannot write %s: %s", request->output, g_strerror(errno));
     }
-    if (snapshot_export(staging, image, trace_header(request->trace), messages, error) &&
-        (rename(staging, target) == 0 || FAIL(error, "%s", g_strerror(errno)))) {
-        return true;
+    const bool written =
+        snapshot_export(staging, image, trace_header(request->trace), messages, error) &&
+        (rename(staging, target) == 0 || FAIL(error, "%s", g_strerror(errno)));
+    if (!written) {
+        g_prefix_error(error, "cannot write %s: ", request->output);
     }
-    g_prefix_error(error, "cannot write %s: ", request->output);
-    remove_folder(staging);
-    return false;
+    temporary_remove(staging);
+    return written;
 }
 
 bool export_snapshot(const struct export_request *request, GError **error)

@@ -77,7 +77,7 @@ static bool write_job(const struct export_request *request, FILE *file, GError *
                          job_text_write(request->trace, job, file, &warning, error);
 
     if (warning) {
-        cli_fail(CLI_OK, "warning: %s", warning);
+        cli_say("warning: %s", warning);
     }
     return written;
 }

@@ -3,7 +3,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "cli/run/junit.h"
+#include "cli/tap-reader.h"
 #include "util/error.h"
 
 /* Of each section. The self-test has about a hundred tests. */
@@ -112,9 +112,9 @@ static void read_pairs(struct results *results, enum section section, GBytes *fi
 
 static void read_tests(struct results *results, GBytes *file)
 {
-    struct junit tap;
+    struct tap_reader tap;
 
-    junit_init(&tap);
+    tap_reader_init(&tap);
     feed(&tap.lines, file);
     for (guint i = 0; i < MIN(tap.cases->len, RESULT_LIMIT); i++) {
         const struct test_case *test = &g_array_index(tap.cases, struct test_case, i);
@@ -127,7 +127,7 @@ static void read_tests(struct results *results, GBytes *file)
     if (file && tap.plan != tap.cases->len) {
         results_add(results, SECTION_TESTS, "all that were planned", "failed")->failed = true;
     }
-    junit_clear(&tap);
+    tap_reader_clear(&tap);
 }
 
 static JsonNode *member(JsonNode *object, const char *name)

@@ -3,12 +3,11 @@
 
 #include <unistd.h>
 
-#include "cli/whole_file.h"
+#include "cli/temporary.h"
+#include "cli/whole-file.h"
 
-#define SOCKET "socket"
 #define KERNEL_SYMBOLS "vmlinux"
 #define DRIVER_SYMBOLS "driver.ko"
-#define SCRIPT "gdbinit"
 
 /* The guest is not trusted with gdb's command language. */
 #define SECTION_LINE "^([._A-Za-z0-9]+) (0x[0-9a-f]{1,16})$"
@@ -41,11 +40,11 @@ static void find_kernel_symbols(const struct debugger *debugger, const char *ima
 bool debugger_open(struct debugger *debugger, const struct run_options *options, GBytes *driver,
                    GError **error)
 {
-    debugger->folder = g_dir_make_tmp("agxsim-gdb-XXXXXX", error);
+    debugger->folder = temporary_make_private_folder("agxsim-gdb-XXXXXX", error);
     if (!debugger->folder) {
         return false;
     }
-    debugger->socket = path_of(debugger, SOCKET);
+    debugger->socket = path_of(debugger, "socket");
     find_kernel_symbols(debugger, options->kernel);
     if (!driver) {
         return true;
@@ -90,25 +89,16 @@ char *debugger_write_script(const struct debugger *debugger, const char *section
     }
     g_string_append_printf(script, "\ntarget remote %s\n", debugger->socket);
 
-    g_autofree char *path = path_of(debugger, SCRIPT);
+    g_autofree char *path = path_of(debugger, "gdbinit");
     g_autofree char *multiarch = g_find_program_in_path("gdb-multiarch");
-    g_auto(GStrv) words =
-        g_strdupv((char **)(const char *[]){multiarch ? "gdb-multiarch" : "gdb", "-x", path, NULL});
-    return whole_file_write(path, script->str, script->len, error) ? cli_quote_for_shell(words)
-                                                                   : NULL;
+    const char *const words[] = {multiarch ? "gdb-multiarch" : "gdb", "-x", path, NULL};
+    return whole_file_write(path, script->str, script->len, error)
+               ? cli_quote_for_shell((char **)words)
+               : NULL;
 }
 
 void debugger_close(struct debugger *debugger)
 {
-    static const char *const names[] = {SOCKET, KERNEL_SYMBOLS, DRIVER_SYMBOLS, SCRIPT};
-    if (!debugger->folder) {
-        return;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = path_of(debugger, names[i]);
-        unlink(path);
-    }
-    rmdir(debugger->folder);
-    g_clear_pointer(&debugger->folder, g_free);
+    g_clear_pointer(&debugger->folder, temporary_remove);
     g_clear_pointer(&debugger->socket, g_free);
 }

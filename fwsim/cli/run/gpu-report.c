@@ -3,17 +3,12 @@
 
 #include "cli/fault-history.h"
 
-static const char *text_of(JsonObject *event, const char *name)
-{
-    return json_object_get_string_member_with_default(event, name, "");
-}
-
 static void take_report(struct gpu_report *report, JsonObject *event)
 {
-    const char *severity = text_of(event, "severity");
+    const char *severity = cli_json_get_text(event, "severity");
     const bool is_first_finding = !report->first_finding && strcmp(severity, "warning") != 0;
     if (is_first_finding) {
-        report->first_finding = g_strdup(text_of(event, "name"));
+        report->first_finding = g_strdup(cli_json_get_text(event, "name"));
     }
     /* The reports that decide the run's fate show even after a flood of others. */
     if (json_array_get_length(report->kept) >= GPU_REPORT_MAX_KEPT && !is_first_finding &&
@@ -21,8 +16,8 @@ static void take_report(struct gpu_report *report, JsonObject *event)
         report->dropped++;
         return;
     }
-    g_autofree char *text =
-        g_strdup_printf("%s: %s: %s", severity, text_of(event, "name"), text_of(event, "text"));
+    g_autofree char *text = g_strdup_printf(
+        "%s: %s: %s", severity, cli_json_get_text(event, "name"), cli_json_get_text(event, "text"));
     report->show(report->context, text);
     json_object_remove_member(event, "event");
     json_array_add_object_element(report->kept, json_object_ref(event));
@@ -31,10 +26,10 @@ static void take_report(struct gpu_report *report, JsonObject *event)
 static void take_wait(struct gpu_report *report, JsonObject *event)
 {
     const struct fwsim_wait wait = {
-        .job = json_object_get_int_member_with_default(event, "job", 0),
-        .depth = (unsigned)json_object_get_int_member_with_default(event, "depth", 0),
+        .job = cli_json_get_number(event, "job"),
+        .depth = (unsigned)cli_json_get_number(event, "depth"),
         .is_cause = json_object_get_boolean_member_with_default(event, "is_cause", FALSE),
-        .text = text_of(event, "text"),
+        .text = cli_json_get_text(event, "text"),
     };
     wait_chains_add(&report->waits, &wait);
 }
@@ -44,7 +39,7 @@ static void take_summary(struct gpu_report *report, JsonObject *event)
     report->stats = json_object_ref(json_object_get_object_member(event, "stats"));
     report->time_ns = json_object_get_int_member(event, "time_ns");
     if (json_object_has_member(event, "error")) {
-        report->error = g_strdup(text_of(event, "error"));
+        report->error = g_strdup(cli_json_get_text(event, "error"));
     }
 }
 
@@ -57,14 +52,15 @@ static void take_line(void *context, const char *line)
         return;
     }
     JsonObject *event = json_node_get_object(node);
-    if (strcmp(text_of(event, "event"), "report") == 0) {
+    const char *kind = cli_json_get_text(event, "event");
+    if (strcmp(kind, "report") == 0) {
         take_report(report, event);
-    } else if (strcmp(text_of(event, "event"), "wait") == 0) {
+    } else if (strcmp(kind, "wait") == 0) {
         take_wait(report, event);
-    } else if (strcmp(text_of(event, "event"), "fault") == 0) {
+    } else if (strcmp(kind, "fault") == 0) {
         json_object_remove_member(event, "event");
         json_array_add_object_element(report->faults, json_object_ref(event));
-    } else if (strcmp(text_of(event, "event"), "summary") == 0) {
+    } else if (strcmp(kind, "summary") == 0) {
         take_summary(report, event);
     }
 }

@@ -3,10 +3,10 @@
 #ifndef FWSIM_CLI_RUN_GPU_REPORT_H
 #define FWSIM_CLI_RUN_GPU_REPORT_H
 
-#include "cli/run/lines.h"
+#include "cli/json.h"
+#include "cli/lines.h"
 #include "cli/wait-chains.h"
 
-#include <json-glib/json-glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -4,7 +4,7 @@
 #include "cli/run/kernel-image.h"
 #include "cli/run/modules.h"
 #include "cli/run/protocol.h"
-#include "cli/whole_file.h"
+#include "cli/whole-file.h"
 #include "util/error.h"
 
 static GBytes *read_image(struct guest_kernel *kernel, const char *path, GError **error)
@@ -51,21 +51,15 @@ static bool check_lacks(const struct run_options *options, const GPtrArray *lack
                     options->kernel, lines->str);
     }
     *loads_driver = false;
-    cli_fail(CLI_OK, "%s cannot drive the GPU, so no driver is loaded. It lacks:%s",
-             options->kernel, lines->str);
+    cli_say("%s cannot drive the GPU, so no driver is loaded. It lacks:%s", options->kernel,
+            lines->str);
     return true;
 }
 
-bool guest_kernel_prepare(struct guest_kernel *kernel, const struct run_options *options,
-                          struct cpio *cpio, GError **error)
+static bool add_modules(struct guest_kernel *kernel, const struct run_options *options,
+                        const char *release, const GPtrArray *lacks, struct cpio *cpio,
+                        GError **error)
 {
-    g_autoptr(GBytes) image =
-        options->own_kernel ? read_image(kernel, options->kernel, error) : NULL;
-    if (options->own_kernel && !image) {
-        return false;
-    }
-    g_autofree char *release = image ? kernel_image_release(image) : g_strdup("");
-    g_autoptr(GPtrArray) lacks = image ? kernel_image_lacks(image) : g_ptr_array_new();
     g_autoptr(Modules) modules = modules_new(options, release, cpio);
     bool loads_driver = !options->no_module;
 
@@ -85,6 +79,22 @@ bool guest_kernel_prepare(struct guest_kernel *kernel, const struct run_options 
     kernel->driver = modules_add_driver(modules, error);
     return kernel->driver &&
            cpio_add_data(cpio, GUEST_MODULE_ARGS_PATH, arguments, strlen(arguments), error);
+}
+
+bool guest_kernel_prepare(struct guest_kernel *kernel, const struct run_options *options,
+                          struct cpio *cpio, GError **error)
+{
+    if (!options->own_kernel) {
+        g_autoptr(GPtrArray) nothing = g_ptr_array_new();
+        return add_modules(kernel, options, "", nothing, cpio, error);
+    }
+    g_autoptr(GBytes) image = read_image(kernel, options->kernel, error);
+    if (!image) {
+        return false;
+    }
+    g_autofree char *release = kernel_image_release(image);
+    g_autoptr(GPtrArray) lacks = kernel_image_lacks(image);
+    return add_modules(kernel, options, release, lacks, cpio, error);
 }
 
 void guest_kernel_clear(struct guest_kernel *kernel)

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/run/guest-link.h"
 
+#include "cli/output.h"
 #include "util/error.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 static bool is_plain_relative_path(const char *path)
 {
@@ -27,11 +27,8 @@ static bool take_path(struct guest_link *link, enum frame_kind kind, const char 
         return true;
     }
     g_autofree char *path = g_build_filename(link->out_folder, name, NULL);
-    if (link->in_file) {
-        return staged_file_open(&link->file, path, error);
-    }
-    return g_mkdir_with_parents(path, 0777) == 0 ||
-           FAIL(error, "cannot make %s: %s", path, g_strerror(errno));
+    return link->in_file ? staged_file_open(&link->file, path, error)
+                         : output_make_folder(path, error);
 }
 
 static bool take_end(struct guest_link *link, const char *data, size_t size, GError **error)

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/run/initramfs.h"
 
+#include "cli/bundle.h"
 #include "cli/run/cpio-reader.h"
 #include "cli/run/protocol.h"
-#include "cli/whole_file.h"
+#include "cli/whole-file.h"
 #include "util/error.h"
 
 enum {
@@ -13,14 +14,15 @@ enum {
     RAM_PER_FILE_BYTE = 4,
 };
 
-static bool add_bundled(struct cpio *cpio, const char *path, const char *name, bool required,
-                        GError **error)
+static bool add_bundled(struct cpio *cpio, const char *path, const char *name, GError **error)
 {
-    g_autofree char *source = run_bundled_path(name);
-    if (!g_file_test(source, G_FILE_TEST_EXISTS)) {
-        return !required || FAIL(error, "%s has not been built; run make", source);
-    }
-    return cpio_add_from_host(cpio, path, source, error);
+    const char *source = bundle_require(name, error);
+    return source && cpio_add_from_host(cpio, path, source, error);
+}
+
+static bool add_if_built(struct cpio *cpio, const char *path, const char *name, GError **error)
+{
+    return !bundle_require(name, NULL) || add_bundled(cpio, path, name, error);
 }
 
 static bool add_system(struct cpio *cpio, GError **error)
@@ -31,16 +33,14 @@ static bool add_system(struct cpio *cpio, GError **error)
             return false;
         }
     }
-    return add_bundled(cpio, "/init", "guest/init", true, error) &&
-           add_bundled(cpio, "/bin/busybox", "guest/busybox", true, error) &&
-           add_bundled(cpio, "/usr/bin", "guest/bin", false, error);
+    return add_bundled(cpio, "/init", "guest/init", error) &&
+           add_bundled(cpio, "/bin/busybox", "guest/busybox", error) &&
+           add_if_built(cpio, "/usr/bin", "guest/bin", error);
 }
 
-static bool add_audit(struct cpio *cpio, const struct run_options *options, GError **error)
+static bool add_mark(struct cpio *cpio, bool is_wanted, const char *path, GError **error)
 {
-    return cpio_add_data(cpio, GUEST_AUDIT_PATH, "", 0, error) &&
-           (!options->audit_module ||
-            cpio_add_from_host(cpio, GUEST_AUDIT_MODULE_PATH, options->audit_module, error));
+    return !is_wanted || cpio_add_data(cpio, path, "", 0, error);
 }
 
 static bool add_script(struct cpio *cpio, GError **error)
@@ -53,9 +53,8 @@ static bool add_script(struct cpio *cpio, GError **error)
 static bool add_command(struct cpio *cpio, const struct run_options *options, GError **error)
 {
     if (!options->command) {
-        return cpio_add_data(cpio, GUEST_COMMAND_PATH, "sh", sizeof("sh"), error) &&
-               (options->interactive ? cpio_add_data(cpio, GUEST_TERMINAL_PATH, "", 0, error)
-                                     : add_script(cpio, error));
+        return cpio_add_data(cpio, GUEST_COMMAND_PATH, RUN_SHELL, sizeof(RUN_SHELL), error) &&
+               (options->interactive || add_script(cpio, error));
     }
     g_autoptr(GString) arguments = g_string_new(NULL);
     for (char **argument = options->command; *argument; argument++) {
@@ -64,31 +63,31 @@ static bool add_command(struct cpio *cpio, const struct run_options *options, GE
     return cpio_add_data(cpio, GUEST_COMMAND_PATH, arguments->str, arguments->len, error);
 }
 
-/* Both sides may hold colons; the last one before a slash divides them. */
-static bool add_user_file(struct cpio *cpio, const char *pair, GError **error)
+static bool add_user_file(struct cpio *cpio, const char *pair, bool wants_root, GError **error)
 {
+    /* Both sides may hold colons; the last one before a slash divides them. */
     const char *divider = g_strrstr(pair, ":/");
     if (!divider || divider == pair) {
         return FAIL(error, "--add: '%s' is not HOST:GUEST with an absolute GUEST path", pair);
     }
+    const char *target = divider + 1;
     g_autofree char *source = g_strndup(pair, divider - pair);
+    const bool is_folder = g_file_test(source, G_FILE_TEST_IS_DIR);
+    const bool is_root = is_folder && strcmp(target, "/") == 0;
+
     g_autofree char *name = g_path_get_basename(source);
-    const bool into_folder =
-        g_str_has_suffix(divider, "/") && !g_file_test(source, G_FILE_TEST_IS_DIR);
-    g_autofree char *path = g_strconcat(divider + 1, into_folder ? name : "", NULL);
-    return cpio_add_from_host(cpio, path, source, error);
+    const bool into_folder = !is_folder && g_str_has_suffix(target, "/");
+    g_autofree char *path = g_strconcat(target, into_folder ? name : "", NULL);
+    return is_root != wants_root || cpio_add_from_host(cpio, path, source, error);
 }
 
+/* With `roots`, only the folders that go to "/"; without, all else. */
 static bool add_user_files(struct cpio *cpio, const struct run_options *options, bool roots,
                            GError **error)
 {
     bool done = true;
     for (char **pair = options->add; done && pair && *pair; pair++) {
-        g_autofree char *source =
-            g_strndup(*pair, strlen(*pair) - MIN(strlen(*pair), strlen(":/")));
-        const bool is_root =
-            g_str_has_suffix(*pair, ":/") && g_file_test(source, G_FILE_TEST_IS_DIR);
-        done = is_root != roots || add_user_file(cpio, *pair, error);
+        done = add_user_file(cpio, *pair, roots, error);
     }
     return done;
 }
@@ -110,17 +109,20 @@ static bool add_files(struct cpio *cpio, const struct run_options *options, GErr
     return (!options->initramfs || add_user_initramfs(cpio, options->initramfs, error)) &&
            add_user_files(cpio, options, true, error) && add_system(cpio, error) &&
            (!options->no_module ||
-            add_bundled(cpio, GUEST_MODULE_PATH, run_bundled_driver(options), false, error)) &&
+            add_if_built(cpio, GUEST_MODULE_PATH, run_bundled_driver(options), error)) &&
            add_user_files(cpio, options, false, error);
 }
 
 static bool add_marks(struct cpio *cpio, const struct run_options *options, GError **error)
 {
-    return (!options->sanitize || cpio_add_data(cpio, GUEST_SANITIZE_PATH, "", 0, error)) &&
-           (!options->sanitize || options->no_leak_scan ||
-            cpio_add_data(cpio, GUEST_LEAK_SCAN_PATH, "", 0, error)) &&
-           (!options->gdb || cpio_add_data(cpio, GUEST_DEBUG_PATH, "", 0, error)) &&
-           (!options->audit || add_audit(cpio, options, error));
+    return add_mark(cpio, options->sanitize, GUEST_SANITIZE_PATH, error) &&
+           add_mark(cpio, options->sanitize && !options->no_leak_scan, GUEST_LEAK_SCAN_PATH,
+                    error) &&
+           add_mark(cpio, options->gdb, GUEST_DEBUG_PATH, error) &&
+           add_mark(cpio, options->interactive, GUEST_TERMINAL_PATH, error) &&
+           add_mark(cpio, options->audit, GUEST_AUDIT_PATH, error) &&
+           (!options->audit_module ||
+            cpio_add_from_host(cpio, GUEST_AUDIT_MODULE_PATH, options->audit_module, error));
 }
 
 bool initramfs_write(const struct run_options *options, struct guest_kernel *kernel, int fd,

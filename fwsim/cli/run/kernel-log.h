@@ -3,7 +3,7 @@
 #ifndef FWSIM_CLI_RUN_KERNEL_LOG_H
 #define FWSIM_CLI_RUN_KERNEL_LOG_H
 
-#include "cli/run/lines.h"
+#include "cli/lines.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -6,7 +6,7 @@
 #include "cli/run/decompress.h"
 #include "cli/run/module-file.h"
 #include "cli/run/protocol.h"
-#include "cli/whole_file.h"
+#include "cli/whole-file.h"
 #include "util/error.h"
 
 /* Far above any distribution's, and it ends a circle of dependencies too. */
@@ -135,14 +135,14 @@ bool modules_can_find(struct modules *modules, const char *name)
     return find(modules, name);
 }
 
-static GBytes *read_module(const struct source *source, GError **error)
+/* `content` is as in struct source. */
+static GBytes *read_module(const char *path, GBytes *content, GError **error)
 {
-    g_autoptr(GBytes) file = source->content
-                                 ? g_bytes_ref(source->content)
-                                 : whole_file_read(source->path, MODULE_FILE_LIMIT, error);
+    g_autoptr(GBytes) file =
+        content ? g_bytes_ref(content) : whole_file_read(path, MODULE_FILE_LIMIT, error);
     GBytes *module = file ? decompress_if_needed(file, MODULE_FILE_LIMIT, error) : NULL;
     if (file && !module) {
-        g_prefix_error(error, "%s: ", source->path);
+        g_prefix_error(error, "%s: ", path);
     }
     return module;
 }
@@ -182,7 +182,7 @@ static bool add_source(struct modules *modules, const struct source *source, uns
     if (g_hash_table_contains(modules->added, name)) {
         return true;
     }
-    g_autoptr(GBytes) module = read_module(source, error);
+    g_autoptr(GBytes) module = read_module(source->path, source->content, error);
     if (!module || !add_dependencies(modules, source->path, module, depth, error)) {
         return false;
     }
@@ -207,7 +207,7 @@ GBytes *modules_add_driver(struct modules *modules, GError **error)
             return NULL;
         }
     }
-    g_autoptr(GBytes) driver = read_module(&(struct source){.path = options->module}, error);
+    g_autoptr(GBytes) driver = read_module(options->module, NULL, error);
     return driver && add_dependencies(modules, options->module, driver, 0, error) &&
                    cpio_add_data(modules->cpio, GUEST_MODULE_PATH, g_bytes_get_data(driver, NULL),
                                  g_bytes_get_size(driver), error)

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/run/options.h"
 
-#include "cli/cli.h"
-#include "cli/whole_file.h"
+#include "cli/bundle.h"
+#include "cli/output.h"
+#include "cli/staged-file.h"
 #include "util/error.h"
 
 #include <sys/stat.h>
@@ -24,14 +25,6 @@ struct number_texts {
     char *timeout;
 };
 
-char *run_bundled_path(const char *name)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *bin = g_path_get_dirname(program ? program : ".");
-    g_autofree char *prefix = g_path_get_dirname(bin);
-    return g_build_filename(prefix, name, NULL);
-}
-
 const char *run_bundled_driver(const struct run_options *options)
 {
     return options->sanitize ? "sanitize/agx.ko" : "guest/agx.ko";
@@ -51,8 +44,12 @@ static bool parse_timeout(const char *text, double *seconds, GError **error)
 
 static bool would_replace(const char *output, const char *input)
 {
-    return output && input &&
-           (strcmp(output, input) == 0 || whole_file_would_replace(input, output));
+    if (!output || !input) {
+        return false;
+    }
+    g_autofree char *written = g_canonicalize_filename(output, NULL);
+    g_autofree char *read = g_canonicalize_filename(input, NULL);
+    return strcmp(written, read) == 0 || !output_spares(output, input, NULL);
 }
 
 static bool check_output(const struct run_options *options, const char *output, GError **error)
@@ -69,6 +66,9 @@ static bool check_output(const struct run_options *options, const char *output, 
             clash |= would_replace(output, *trace);
         }
     }
+    if (output && output != options->junit && !staged_file_is_stream(output)) {
+        clash |= would_replace(output, options->junit);
+    }
     return !clash || FAIL(error, "%s is named by two options, and would be overwritten", output);
 }
 
@@ -84,14 +84,12 @@ static bool check_qmp(const char *path, GError **error)
            FAIL(error, "--qmp: %s exists, and is not a socket", path);
 }
 
-static bool default_to_bundled(char **path, const char *name, bool sanitize, GError **error)
+static bool default_to_bundled(const char **path, const char *name, GError **error)
 {
-    if (*path) {
-        return true;
+    if (!*path) {
+        *path = bundle_require(name, error);
     }
-    *path = run_bundled_path(name);
-    return g_file_test(*path, G_FILE_TEST_EXISTS) ||
-           FAIL(error, "%s has not been built; run make%s", *path, sanitize ? " sanitize" : "");
+    return *path;
 }
 
 /* A module fits only the kernel that it was built for. */
@@ -100,19 +98,18 @@ static bool choose_kernel_and_driver(struct run_options *options, GError **error
     const bool sanitize = options->sanitize;
     for (char **path = options->modules; path && *path; path++) {
         if (!g_file_test(*path, G_FILE_TEST_IS_DIR)) {
-            g_free(options->module);
-            options->module = g_strdup(*path);
+            options->module = *path;
         }
     }
     options->own_kernel = options->kernel;
     if (options->audit && !options->own_kernel) {
         options->audit_module =
-            run_bundled_path(sanitize ? "sanitize/agx_audit.ko" : "guest/agx_audit.ko");
+            bundle_path(sanitize ? "sanitize/agx_audit.ko" : "guest/agx_audit.ko");
     }
     return default_to_bundled(&options->kernel, sanitize ? "sanitize/kernel/Image" : "kernel/Image",
-                              sanitize, error) &&
+                              error) &&
            (options->no_module ||
-            default_to_bundled(&options->module, run_bundled_driver(options), sanitize, error));
+            default_to_bundled(&options->module, run_bundled_driver(options), error));
 }
 
 static bool check_options(struct run_options *options, const struct number_texts *texts,
@@ -179,45 +176,21 @@ bool run_options_parse(struct run_options *options, int argc, char **argv)
         CLI_FLAG("gdb", &options->gdb, "Wait for a debugger before the driver's probe"),
         CLI_FLAG("print-qemu", &options->print_qemu, "Print a QEMU command and run nothing"),
         CLI_FLAG("json", &options->json, "Give the summary as JSON, on the last line of stderr"),
-        {0},
+        G_OPTION_ENTRY_NULL,
     };
 
-    bool valid = cli_parse(&argc, &argv, "[-- COMMAND...]",
-                           "Boots the guest, loads the driver and runs COMMAND, or a shell.\n"
-                           "Exit status: 0 all well, 1 the command failed, 2 bad input, "
-                           "3 a finding, 4 timed out.",
-                           entries);
-    if (valid) {
-        g_autoptr(GError) error = NULL;
-        argv[argc] = NULL;
-        options->command = argc > 1 ? g_strdupv(argv + 1) : NULL;
-        valid = check_options(options, &texts, &error);
-        if (!valid) {
-            cli_fail(CLI_BAD_INPUT, "%s", error->message);
-        }
+    if (!cli_parse(&argc, &argv, "[-- COMMAND...]",
+                   "Boots the guest, loads the driver and runs COMMAND, or a shell.\n"
+                   "Exit status: 0 all well, 1 the command failed, 2 bad input, "
+                   "3 a finding, 4 timed out.",
+                   entries)) {
+        return false;
     }
-    g_free(texts.cpus);
-    g_free(texts.memory);
-    g_free(texts.timeout);
-    return valid;
-}
+    options->command = argc > 1 ? argv + 1 : NULL;
 
-void run_options_clear(struct run_options *options)
-{
-    g_strfreev(options->command);
-    model_options_clear(&options->model);
-    g_free(options->frames);
-    g_free(options->audit_module);
-    g_free(options->kernel);
-    g_free(options->append);
-    g_free(options->initramfs);
-    g_strfreev(options->modules);
-    g_free(options->module);
-    g_free(options->module_args);
-    g_strfreev(options->board);
-    g_strfreev(options->add);
-    g_free(options->out);
-    g_free(options->kernel_log);
-    g_free(options->junit);
-    g_free(options->qmp);
+    g_autoptr(GError) error = NULL;
+    if (!check_options(options, &texts, &error)) {
+        cli_refuse(error);
+    }
+    return !error;
 }

@@ -5,33 +5,35 @@
 
 #include "cli/model-options.h"
 
+#define RUN_SHELL "sh"
+
 struct run_options {
-    char **command; /* NULL for a shell */
+    char **command; /* NULL for RUN_SHELL */
     struct model_options model;
     gboolean realtime;
     bool interactive; /* a shell on the user's terminal */
     gboolean view;
-    char *frames;
+    const char *frames;
     gboolean sanitize;
     gboolean no_leak_scan;
     gboolean audit;
-    char *audit_module; /* NULL for a kernel of the user's, which it would not fit */
-    char *kernel;       /* the user's, or the bundled one */
+    const char *audit_module; /* NULL for a kernel of the user's, which it would not fit */
+    const char *kernel;       /* the user's, or the bundled one */
     bool own_kernel;
-    char *initramfs;
-    char *append;
-    char **modules; /* the user's files and folders, or NULL */
-    char *module;   /* the driver: the last of those files, or the bundled one */
-    char *module_args;
+    const char *initramfs;
+    const char *append;
+    char **modules;     /* the user's files and folders, or NULL */
+    const char *module; /* the driver: the last of those files, or the bundled one */
+    const char *module_args;
     gboolean no_module;
     uint64_t cpus;
     uint64_t memory_mib;
     char **board;
     char **add;
-    char *out;
-    char *kernel_log;
-    char *junit;
-    char *qmp;
+    const char *out;
+    const char *kernel_log;
+    const char *junit;
+    const char *qmp;
     double timeout; /* in seconds; 0 for none */
     bool timeout_given;
     gboolean gdb;
@@ -39,13 +41,10 @@ struct run_options {
     gboolean json;
 };
 
-/* Prints the error and returns false on bad usage. Clear the options in either case. */
+/* Prints the error and returns false on bad usage. */
 bool run_options_parse(struct run_options *options, int argc, char **argv);
-void run_options_clear(struct run_options *options);
 
-/* The path of a file that was built with this program, such as "guest/init". */
-char *run_bundled_path(const char *name);
-/* The name, for that, of the driver that fits the bundled kernel of these options. */
+/* The name in the bundle of the driver that fits the bundled kernel of these options. */
 const char *run_bundled_driver(const struct run_options *options);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/run/qemu-command.h"
 
-#include "util/error.h"
+#include "cli/bundle.h"
 #include "view/scene.h"
 
 #define QEMU_PROGRAM "bin/qemu-agx"
@@ -14,9 +14,7 @@
 
 bool qemu_command_check(GError **error)
 {
-    g_autofree char *qemu = run_bundled_path(QEMU_PROGRAM);
-    return g_file_test(qemu, G_FILE_TEST_IS_EXECUTABLE) ||
-           FAIL(error, "%s has not been built; run make", qemu);
+    return bundle_require(QEMU_PROGRAM, error);
 }
 
 static void G_GNUC_PRINTF(3, 4)
@@ -85,7 +83,7 @@ static const char *sanitizer_arguments(const struct run_options *options)
 static GStrvBuilder *begin_command(const struct run_options *options,
                                    const struct boot_files *files)
 {
-    g_autofree char *qemu = run_bundled_path(QEMU_PROGRAM);
+    const char *qemu = bundle_path(QEMU_PROGRAM);
     g_autofree char *initramfs = path_for_qemu(&files->initramfs, QEMU_FD_INITRAMFS);
     g_autofree char *kernel = files->unwrapped_kernel.fd < 0
                                   ? g_strdup(options->kernel)

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/run/session.h"
 
+#include "cli/junit.h"
+#include "cli/output.h"
 #include "cli/run/frame-folder.h"
-#include "cli/run/junit.h"
 #include "cli/run/live-view.h"
 #include "cli/run/qemu-command.h"
-#include "cli/run/verdict.h"
+#include "cli/run/summary.h"
 #include "util/error.h"
 
 #include <errno.h>
@@ -20,7 +21,7 @@ enum {
 struct session {
     struct evidence evidence;
     const struct boot_files *files;
-    struct junit junit;
+    struct tap_reader tap;
     struct staged_file kernel_log_file;
     struct staged_file junit_file;
     struct feed feed;
@@ -103,7 +104,7 @@ static void take_output(void *context, enum frame_kind stream, const char *data,
         lines_feed(&session->evidence.wrong_result.streams[stream == FRAME_STDERR], data, size);
     }
     if (stream == FRAME_STDOUT && session->junit_file.stream) {
-        lines_feed(&session->junit.lines, data, size);
+        lines_feed(&session->tap.lines, data, size);
     }
 }
 
@@ -154,8 +155,8 @@ static void receive(void *context, enum channel channel, const char *data, size_
 
 static bool open_outputs(struct session *session, const struct run_options *options, GError **error)
 {
-    if (options->out && g_mkdir_with_parents(options->out, 0777) != 0) {
-        return FAIL(error, "cannot make the folder %s: %s", options->out, g_strerror(errno));
+    if (options->out && !output_make_folder(options->out, error)) {
+        return false;
     }
     session->frames = options->frames ? frame_folder_open(options->frames, error) : NULL;
     return (!options->frames || session->frames) &&
@@ -164,10 +165,14 @@ static bool open_outputs(struct session *session, const struct run_options *opti
            (!options->junit || staged_file_open(&session->junit_file, options->junit, error));
 }
 
+static char *command_as_text(const struct run_options *options)
+{
+    return options->command ? g_strjoinv(" ", options->command) : g_strdup(RUN_SHELL);
+}
+
 static void open_window(struct session *session)
 {
-    char **command = session->evidence.options->command;
-    g_autofree char *words = command ? g_strjoinv(" ", command) : g_strdup("sh");
+    g_autofree char *words = command_as_text(session->evidence.options);
     g_autofree char *valid = g_utf8_make_valid(words, MIN(strlen(words), MAX_TITLE_BYTES));
     g_autofree char *title = g_strconcat("agxsim: ", valid, NULL);
     g_autoptr(GError) error = NULL;
@@ -237,10 +242,9 @@ static void save_outputs(struct session *session)
     }
     commit(session, &session->kernel_log_file);
     if (session->junit_file.stream) {
-        char **command = evidence->options->command;
-        g_autofree char *suite = command ? g_strjoinv(" ", command) : g_strdup("sh");
+        g_autofree char *suite = command_as_text(evidence->options);
         struct verdict verdict = verdict_reach(evidence);
-        junit_write(&session->junit, session->junit_file.stream, suite, evidence->wall_seconds,
+        junit_write(&session->tap, session->junit_file.stream, suite, evidence->wall_seconds,
                     verdict.message, strcmp(verdict.outcome, "failed") == 0);
         verdict_clear(&verdict);
         commit(session, &session->junit_file);
@@ -281,7 +285,7 @@ static enum cli_status conclude(struct session *session)
         emit_lines(session, summary);
     } else {
         g_autofree char *summary = summary_as_text(evidence);
-        g_autofree char *costs = costs_as_text(evidence);
+        g_autofree char *costs = summary_of_costs(evidence);
         say(session, costs);
         say(session, summary);
     }
@@ -302,7 +306,7 @@ enum cli_status session_run(const struct run_options *options, const struct boot
     session->feed =
         (struct feed){.frame = take_frame, .activity = take_activity, .context = session};
     gpu_report_init(&evidence->gpu, say, session);
-    junit_init(&session->junit);
+    tap_reader_init(&session->tap);
     wrong_result_init(&evidence->wrong_result);
 
     const bool ready = open_outputs(session, options, &evidence->host_error);
@@ -318,7 +322,7 @@ enum cli_status session_run(const struct run_options *options, const struct boot
     staged_file_discard(&session->junit_file);
     g_clear_pointer(&session->frames, frame_folder_free);
     feed_clear(&session->feed);
-    junit_clear(&session->junit);
+    tap_reader_clear(&session->tap);
     wrong_result_clear(&evidence->wrong_result);
     gpu_report_clear(&evidence->gpu);
     kernel_log_clear(&evidence->kernel);

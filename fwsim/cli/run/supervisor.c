@@ -6,6 +6,7 @@
 #include "cli/run/supervisor.h"
 
 #include "cli/run/qemu-command.h"
+#include "cli/signals.h"
 #include "util/error.h"
 
 #include <errno.h>
@@ -72,7 +73,7 @@ static void catch_signals(double timeout)
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGALRM, &action, NULL);
-    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) {
+    if (!signal_is_ignored(SIGHUP)) {
         sigaction(SIGHUP, &action, NULL);
     }
     if (timeout > 0) {

@@ -2,7 +2,6 @@
 #include "cli/run/verdict.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <sys/wait.h>
 
 /* Bits of /proc/sys/kernel/tainted. Not the soft lockup's, which any use of sw_sync sets. */
@@ -51,7 +50,7 @@ static struct verdict judge_guest(const struct evidence *evidence)
 {
     const struct guest_end *end = &evidence->link.end;
     const char *module = evidence->options->modules ? evidence->options->module : "agx.ko";
-    const char *command = evidence->options->command ? evidence->options->command[0] : "sh";
+    const char *command = evidence->options->command ? evidence->options->command[0] : RUN_SHELL;
     const int detail = (int)end->detail;
 
     switch ((enum guest_outcome)end->outcome) {
@@ -134,109 +133,4 @@ void verdict_clear(struct verdict *verdict)
 {
     g_free(verdict->message);
     g_free(verdict->log);
-}
-
-/* The guest's own figure repeats exactly; the clock runs on for a while as QEMU shuts down. */
-static uint64_t virtual_ns(const struct evidence *evidence)
-{
-    return evidence->link.end.outcome ? evidence->link.end.time_ns : evidence->gpu.time_ns;
-}
-
-/* Empty for a run that has had nothing to do with rendering. */
-static char *describe_renders(JsonObject *stats)
-{
-    const int64_t frames = json_object_get_int_member(stats, "frames");
-    const int64_t growths = json_object_get_int_member(stats, "heap_growths");
-    const int64_t partial = json_object_get_int_member(stats, "partial_renders");
-    const int64_t limits = json_object_get_int_member(stats, "memory_limits");
-    if (!frames && !growths && !partial && !limits) {
-        return g_strdup("");
-    }
-    return g_strdup_printf("; frames: %" PRId64 "; heap growths: %" PRId64
-                           "; partial renders: %" PRId64 "; memory limits: %" PRId64,
-                           frames, growths, partial, limits);
-}
-
-char *summary_as_text(const struct evidence *evidence)
-{
-    JsonObject *stats = evidence->gpu.stats;
-    if (!stats) {
-        return NULL;
-    }
-    g_autofree char *renders = describe_renders(stats);
-    return g_strdup_printf(
-        "jobs: %" G_GINT64_FORMAT " replayed, %" G_GINT64_FORMAT " executed, %" G_GINT64_FORMAT
-        " retired without running, %" G_GINT64_FORMAT " unfinished; misses: %" G_GINT64_FORMAT
-        "%s; time: %.3f s virtual, %.2f s wall",
-        json_object_get_int_member(stats, "jobs_replayed"),
-        json_object_get_int_member(stats, "jobs_executed"),
-        json_object_get_int_member(stats, "jobs_retired"),
-        json_object_get_int_member(stats, "jobs_unfinished"),
-        json_object_get_int_member(stats, "replay_misses"), renders,
-        (double)virtual_ns(evidence) / 1e9, evidence->wall_seconds);
-}
-
-char *costs_as_text(const struct evidence *evidence)
-{
-    JsonObject *stats = evidence->gpu.stats;
-    if (!stats || !json_object_has_member(stats, "per_job")) {
-        return NULL;
-    }
-    JsonObject *costs = json_object_get_object_member(stats, "per_job");
-    return g_strdup_printf("for each job, boot apart: %.2f doorbells, %.1f register accesses, "
-                           "%.2f wake-ups, %.2f TLB invalidations, %.1f cleaned lines",
-                           json_object_get_double_member(costs, "doorbells"),
-                           json_object_get_double_member(costs, "register_accesses"),
-                           json_object_get_double_member(costs, "wakeups"),
-                           json_object_get_double_member(costs, "tlb_invalidations"),
-                           json_object_get_double_member(costs, "cleaned_lines"));
-}
-
-static void add_counter(JsonObject *stats G_GNUC_UNUSED, const char *name, JsonNode *value,
-                        void *json)
-{
-    json_builder_set_member_name(json, name);
-    json_builder_add_value(json, json_node_copy(value));
-}
-
-char *summary_as_json(const struct evidence *evidence, const struct verdict *verdict)
-{
-    g_autoptr(JsonBuilder) json = json_builder_new();
-    json_builder_begin_object(json);
-    cli_json_number(json, "status", verdict->status);
-    cli_json_string(json, "outcome", verdict->outcome);
-    if (verdict->message) {
-        cli_json_string(json, "message", verdict->message);
-    }
-    if (evidence->link.end.outcome == GUEST_EXITED) {
-        cli_json_number(json, "command_status", evidence->link.end.detail);
-    }
-    if (evidence->kernel.drm_error) {
-        cli_json_string(json, "driver_error", evidence->kernel.drm_error);
-    }
-    if (evidence->gpu.stats) {
-        json_object_foreach_member(evidence->gpu.stats, add_counter, json);
-        cli_json_number(json, "virtual_ns", virtual_ns(evidence));
-    }
-    if (evidence->link.end.command_end_ns) {
-        cli_json_number(json, "command_start_ns", evidence->link.end.command_start_ns);
-        cli_json_number(json, "command_end_ns", evidence->link.end.command_end_ns);
-    }
-    if (evidence->options->audit_module && evidence->link.end.outcome) {
-        cli_json_number(json, "fences_succeeded", evidence->link.end.fences_succeeded);
-        cli_json_number(json, "fences_failed", evidence->link.end.fences_failed);
-    }
-    cli_json_number(json, "wall_ns", (guint64)(evidence->wall_seconds * 1e9));
-    json_builder_set_member_name(json, "reports");
-    json_builder_add_value(json, json_node_init_array(json_node_alloc(), evidence->gpu.kept));
-    cli_json_number(json, "reports_dropped", evidence->gpu.dropped);
-    json_builder_set_member_name(json, "faults");
-    json_builder_add_value(json, json_node_init_array(json_node_alloc(), evidence->gpu.faults));
-    wait_chains_add_json(verdict_needs_waits(evidence, verdict) ? &evidence->gpu.waits
-                                                                : &(struct wait_chains){0},
-                         json);
-    json_builder_end_object(json);
-
-    g_autoptr(JsonNode) root = json_builder_get_root(json);
-    return json_to_string(root, FALSE);
 }

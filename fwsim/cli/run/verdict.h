@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Judges a run that has ended, and sums it up. */
+/* Judges a run that has ended. */
 #ifndef FWSIM_CLI_RUN_VERDICT_H
 #define FWSIM_CLI_RUN_VERDICT_H
 
@@ -37,10 +37,5 @@ void verdict_clear(struct verdict *verdict);
 
 /* Whether what the GPU was waiting for at the end may explain the verdict. */
 bool verdict_needs_waits(const struct evidence *evidence, const struct verdict *verdict);
-
-/* Each is one line, without its ending. The text is NULL if the machine never started. */
-char *summary_as_text(const struct evidence *evidence);
-char *costs_as_text(const struct evidence *evidence); /* NULL too if there were no jobs */
-char *summary_as_json(const struct evidence *evidence, const struct verdict *verdict);
 
 #endif

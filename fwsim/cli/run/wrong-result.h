@@ -3,7 +3,7 @@
 #ifndef FWSIM_CLI_RUN_WRONG_RESULT_H
 #define FWSIM_CLI_RUN_WRONG_RESULT_H
 
-#include "cli/run/lines.h"
+#include "cli/lines.h"
 
 struct wrong_result {
     struct lines streams[2]; /* feed these standard output and standard error */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/serve/options.h"
 
-#include "cli/whole_file.h"
+#include "cli/whole-file.h"
 #include "gpu/isa/assembler.h"
 #include "m1n1/supply.h"
 #include "util/error.h"
@@ -14,6 +14,7 @@ struct machine_texts {
     char *chip;
     char *memory;
     char *heap;
+    char **board;
     char **supplies;
 };
 
@@ -106,7 +107,7 @@ static bool describe_machine(struct serve_options *options, const struct machine
     machine->ram_size = memory_mib * MIB;
     machine->model.chip = chip->id;
     machine->model.board = fwsim_default_board(chip->id, machine->ram_size);
-    for (char **setting = options->board; setting && *setting; setting++) {
+    for (char **setting = texts->board; setting && *setting; setting++) {
         if (!parse_board_value(*setting, machine, error)) {
             return false;
         }
@@ -137,43 +138,35 @@ bool serve_options_parse(struct serve_options *options, int argc, char **argv)
         MODEL_OPTIONS(&options->model),
         CLI_VALUE("memory", &texts.memory, "SIZE", "Have this much RAM (A18 Pro 8G, M4 16G)"),
         CLI_VALUE("heap", &texts.heap, "ADDRESS", "Start m1n1's heap here (default 0x10010000000)"),
-        CLI_LIST("board", &options->board, "NAME=VALUE", "Move a region, or change a value"),
+        CLI_LIST("board", &texts.board, "NAME=VALUE", "Move a region, or change a value"),
         CLI_LIST("supply", &texts.supplies, "ADDRESS=FILE",
                  "Assemble FILE into GPU memory that the client leaves empty"),
         CLI_FLAG("json", &options->json, "Give the summary as JSON, on the last line of stderr"),
-        {0},
+        G_OPTION_ENTRY_NULL,
     };
 
-    bool valid = cli_parse(&argc, &argv, "--chip CHIP --pty PATH [-- COMMAND...]",
-                           "Stands in for a Mac that runs m1n1, until it is interrupted.\n"
-                           "With COMMAND, runs that with M1N1DEVICE set, and ends with it.\n"
-                           "Exit status: 0 all well, 1 the command failed, 2 bad input, "
-                           "3 a finding.",
-                           entries);
-    if (valid) {
-        g_autoptr(GError) error = NULL;
-        argv[argc] = NULL;
-        options->command = argc > 1 ? g_strdupv(argv + 1) : NULL;
-        valid = ((texts.chip && options->pty) || FAIL(&error, "--chip and --pty are needed")) &&
-                model_options_check(&options->model, &error) &&
-                describe_machine(options, &texts, &error) &&
-                check_command(options->command, &error);
-        if (!valid) {
-            cli_fail(CLI_BAD_INPUT, "%s", error->message);
-        }
+    if (!cli_parse(&argc, &argv, "--chip CHIP --pty PATH [-- COMMAND...]",
+                   "Stands in for a Mac that runs m1n1, until it is interrupted.\n"
+                   "With COMMAND, runs that with M1N1DEVICE set, and ends with it.\n"
+                   "Exit status: 0 all well, 1 the command failed, 2 bad input, "
+                   "3 a finding.",
+                   entries)) {
+        return false;
     }
-    g_free(texts.chip);
-    g_free(texts.memory);
-    g_free(texts.heap);
-    g_strfreev(texts.supplies);
+    options->command = argc > 1 ? argv + 1 : NULL;
+
+    g_autoptr(GError) error = NULL;
+    const bool valid =
+        ((texts.chip && options->pty) || FAIL(&error, "--chip and --pty are needed")) &&
+        model_options_check(&options->model, &error) && describe_machine(options, &texts, &error) &&
+        check_command(options->command, &error);
+    if (!valid) {
+        cli_refuse(error);
+    }
     return valid;
 }
 
 void serve_options_clear(struct serve_options *options)
 {
-    model_options_clear(&options->model);
-    g_free(options->pty);
-    g_strfreev(options->board);
     g_ptr_array_unref(options->supplies);
-    g_strfreev(options->command);
 }

@@ -9,7 +9,6 @@
 struct serve_options {
     struct model_options model;
     char *pty;
-    char **board;
     GPtrArray *supplies; /* struct supply */
     char **command;      /* or NULL */
     gboolean json;

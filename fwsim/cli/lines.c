@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "cli/run/lines.h"
+#include "cli/lines.h"
 
 static void end_line(struct lines *lines)
 {

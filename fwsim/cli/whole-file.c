@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "cli/whole_file.h"
+#include "cli/whole-file.h"
 
 #include "cli/staged-file.h"
 #include "util/error.h"
@@ -54,12 +54,4 @@ bool whole_file_write(const char *path, const void *bytes, size_t size, GError *
     }
     fwrite(bytes, 1, size, file.stream);
     return staged_file_commit(&file, error);
-}
-
-bool whole_file_would_replace(const char *input, const char *output)
-{
-    struct stat a;
-    struct stat b;
-    return stat(input, &a) == 0 && stat(output, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }

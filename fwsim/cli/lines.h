@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Cuts a stream into lines, in bounded memory. */
-#ifndef FWSIM_CLI_RUN_LINES_H
-#define FWSIM_CLI_RUN_LINES_H
+#ifndef FWSIM_CLI_LINES_H
+#define FWSIM_CLI_LINES_H
 
 #include <stddef.h>
 
-enum {
-    LINES_MAX_LENGTH = 16384
-}; /* the rest of a longer line is dropped */
+/* The rest of a longer line is dropped. */
+#define LINES_MAX_LENGTH 16384
 
 struct lines {
     /* The line has no ending, carriage return or NUL. */

@@ -12,6 +12,4 @@ GBytes *whole_file_read(const char *path, size_t limit, GError **error);
 /* A regular file appears by rename. */
 bool whole_file_write(const char *path, const void *bytes, size_t size, GError **error);
 
-bool whole_file_would_replace(const char *input, const char *output);
-
 #endif
