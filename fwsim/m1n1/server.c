@@ -262,7 +262,10 @@ void server_disconnect(struct server *server)
         stand_in_warn(&server->mac, "the client left %zu bytes into a request", talk->received);
     }
     server->talk = (struct conversation){0};
-    host_advance(&server->mac.host, LINGER_NS);
+    if (!server->has_lingered) {
+        host_advance(&server->mac.host, LINGER_NS);
+        server->has_lingered = true;
+    }
 }
 
 void server_connect(struct server *server)
@@ -272,6 +275,7 @@ void server_connect(struct server *server)
         stand_in_reboot(&server->mac);
     }
     server->connected = true;
+    server->has_lingered = false;
     server->reports_sent = 0;
 }
 

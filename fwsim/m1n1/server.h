@@ -31,6 +31,7 @@ struct server {
 
     struct stand_in mac;
     bool connected;
+    bool has_lingered; /* after this client, however often its leaving is told */
     struct conversation talk;
     uint64_t connections;
     uint64_t requests;

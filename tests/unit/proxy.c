@@ -317,6 +317,22 @@ START_TEST(a_client_may_leave_within_a_read)
 }
 END_TEST
 
+/* Whether a server hears of the hang-up before its own end is a matter of the host's timing. */
+START_TEST(a_client_leaves_only_once)
+{
+    server_disconnect(&server);
+    const uint64_t left_ns = server.mac.host.now_ns;
+    ck_assert_uint_gt(left_ns, 0);
+    server_disconnect(&server);
+    ck_assert_uint_eq(server.mac.host.now_ns, left_ns);
+
+    connect_again();
+    const uint64_t connected_ns = server.mac.host.now_ns;
+    server_disconnect(&server);
+    ck_assert_uint_gt(server.mac.host.now_ns, connected_ns);
+}
+END_TEST
+
 static const struct {
     uint64_t address, size;
     const char *report;
@@ -510,6 +526,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_client_may_leave_within_a_request);
     tcase_add_test(tests, a_client_may_leave_within_a_write);
     tcase_add_test(tests, a_client_may_leave_within_a_read);
+    tcase_add_test(tests, a_client_leaves_only_once);
     tcase_add_loop_test(tests, a_read_beyond_the_limits_sends_no_data, 0, G_N_ELEMENTS(bad_reads));
     tcase_add_test(tests, an_oversized_write_is_refused_before_its_data);
     tcase_add_test(tests, the_data_of_a_refused_write_is_not_obeyed);
