@@ -6,50 +6,51 @@
 #define IDLE "program idle {\nstop\n}\ndispatch idle grid=1\n"
 #define PASS "image i rgba8 4x4\npass colour=i\n"
 
+static const char *const data_cases[][2] = {
+    {"u8 1 0xff, 3 u16 0x1234", "01ff033412"},
+    {"i8 -128 127 i16 -2 i32 +1", "807ffeff01000000"},
+    {"u64 18446744073709551615 i64 -9223372036854775808", "ffffffffffffffff0000000000000080"},
+    {"f32 1 -0 inf 0x1p-1", "0000803f000000800000807f0000003f"},
+    {"f16 1 -2.5 65504", "003c00c1ff7b"},
+    {"u8 3*7 2*1..2 5..3 0..9:3 i8 1..-3:-2", "070707010201020504030003060901fffd"},
+    {"f16 0..1:0.5 2..1", "00000038003c0040003c"},
+    {"hex 00FFa1 2*beef", "00ffa1beefbeef"},
+    {"u64 first first+0x10", "00400000000000001040000000000000"},
+    {"{\n u8 1 # one\n\n 2 }", "0102"},
+    {"size=4 u8 9", "09000000"},
+};
+
 START_TEST(data_becomes_these_bytes)
 {
-    static const char *const cases[][2] = {
-        {"u8 1 0xff, 3 u16 0x1234", "01ff033412"},
-        {"i8 -128 127 i16 -2 i32 +1", "807ffeff01000000"},
-        {"u64 18446744073709551615 i64 -9223372036854775808", "ffffffffffffffff0000000000000080"},
-        {"f32 1 -0 inf 0x1p-1", "0000803f000000800000807f0000003f"},
-        {"f16 1 -2.5 65504", "003c00c1ff7b"},
-        {"u8 3*7 2*1..2 5..3 0..9:3 i8 1..-3:-2", "070707010201020504030003060901fffd"},
-        {"f16 0..1:0.5 2..1", "00000038003c0040003c"},
-        {"hex 00FFa1 2*beef", "00ffa1beefbeef"},
-        {"u64 first first+0x10", "00400000000000001040000000000000"},
-        {"{\n u8 1 # one\n\n 2 }", "0102"},
-        {"size=4 u8 9", "09000000"},
-    };
     g_autoptr(Played) played =
-        play("buffer first at=0x4000 size=1\nbuffer b %s\n" IDLE, cases[_i][0]);
+        play("buffer first at=0x4000 size=1\nbuffer b %s\n" IDLE, data_cases[_i][0]);
     uint8_t bytes[32];
     g_autoptr(GString) digits = g_string_new(NULL);
     space_read(played->script->space, script_address(played->script, "b"), bytes, sizeof(bytes));
-    for (size_t i = 0; i < strlen(cases[_i][1]) / 2; i++) {
+    for (size_t i = 0; i < strlen(data_cases[_i][1]) / 2; i++) {
         g_string_append_printf(digits, "%02x", bytes[i]);
     }
-    ck_assert_str_eq(digits->str, cases[_i][1]);
+    ck_assert_str_eq(digits->str, data_cases[_i][1]);
 }
 END_TEST
 
+static const char *const expectations[][2] = {
+    {"expect b f32 1..4", ""},
+    {"expect b f32 1 2 9 9", "test:3:18: b[2] at 0x4008 is 3, expected 9"},
+    {"expect b tolerance=0.25 f32 1.25 2.5", "test:3:34: b[1] at 0x4004 is 2, expected 2.5"},
+    {"expect b+4 i8 0 0 0 -1", "test:3:21: b+4[3] at 0x4007 is 64, expected -1"},
+    {"expect 0x4002 hex 803e", "test:3:19: 0x4002[1] at 0x4003 is 0x3f, expected 0x3e"},
+    {"expect b+16 f32 -0", "test:3:17: b+16[0] at 0x4010 is 0, expected -0"},
+    {"expect 0x8000 u8 0", "test:3:8: not all 1 bytes of 0x8000 are mapped"},
+    {"expect covered=1", "test:3:16: 0 pixels are covered, expected 1"},
+    {"expect b size=1 sha256=6e340b9cffb37a989ca544e6bb780a2c78901d3fb33738768511a30617afa01d", ""},
+};
+
 START_TEST(the_first_difference_is_named)
 {
-    static const char *const cases[][2] = {
-        {"expect b f32 1..4", ""},
-        {"expect b f32 1 2 9 9", "test:3:18: b[2] at 0x4008 is 3, expected 9"},
-        {"expect b tolerance=0.25 f32 1.25 2.5", "test:3:34: b[1] at 0x4004 is 2, expected 2.5"},
-        {"expect b+4 i8 0 0 0 -1", "test:3:21: b+4[3] at 0x4007 is 64, expected -1"},
-        {"expect 0x4002 hex 803e", "test:3:19: 0x4002[1] at 0x4003 is 0x3f, expected 0x3e"},
-        {"expect b+16 f32 -0", "test:3:17: b+16[0] at 0x4010 is 0, expected -0"},
-        {"expect 0x8000 u8 0", "test:3:8: not all 1 bytes of 0x8000 are mapped"},
-        {"expect covered=1", "test:3:16: 0 pixels are covered, expected 1"},
-        {"expect b size=1 sha256=6e340b9cffb37a989ca544e6bb780a2c78901d3fb33738768511a30617afa01d",
-         ""},
-    };
-    g_autoptr(Played) played = play("buffer b at=0x4000 f32 1..4\n%s\n" IDLE, cases[_i][0]);
+    g_autoptr(Played) played = play("buffer b at=0x4000 f32 1..4\n%s\n" IDLE, expectations[_i][0]);
     g_autofree char *problem = played_problem(played);
-    ck_assert_str_eq(problem, cases[_i][1]);
+    ck_assert_str_eq(problem, expectations[_i][1]);
 }
 END_TEST
 
@@ -162,8 +163,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, data_becomes_these_bytes, 0, 11);
-    tcase_add_loop_test(tests, the_first_difference_is_named, 0, 9);
+    tcase_add_loop_test(tests, data_becomes_these_bytes, 0, G_N_ELEMENTS(data_cases));
+    tcase_add_loop_test(tests, the_first_difference_is_named, 0, G_N_ELEMENTS(expectations));
     tcase_add_test(tests, errors_give_line_column_and_cause);
     tcase_add_test(tests, uniforms_pointers_and_frames_reach_the_program);
     tcase_add_test(tests, a_name_does_not_hide_a_special_register_from_getsr);
