@@ -4,7 +4,6 @@
 #define TESTS_RIG_H
 
 #include "gpu/job.h"
-#include "lib/round-trip.h"
 
 #define RIG_STREAM UINT64_C(0x10000200000)
 #define RIG_LAUNCH UINT64_C(0x10000300000)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "gpu/isa/assembler.h"
 #include "lib/random_code.h"
-#include "lib/rig.h"
+#include "lib/round-trip.h"
 #include "lib/suite.h"
 
 struct example {
