@@ -107,7 +107,7 @@ the_list_can_be_cut() {
 
 bad_usage_names_its_cause() {
     cp "$compute" corrupt
-    printf damage | dd of=corrupt bs=1 seek=2000 conv=notrunc status=none
+    overwrite corrupt 2000 damage
     refuses 'expected two traces' diff "$compute"
     refuses 'missing: .*No such file' diff "$compute" missing
     refuses 'corrupt: corrupt' diff "$compute" corrupt

@@ -17,7 +17,7 @@ the_catalogue_has_a_line_for_each_kind_and_the_manual_names_it() {
 
 one_kind_can_be_looked_up() {
     expect_exit 0 agxsim faults --json Late-Wakeup
-    expect_equal "$(jq -c 'map([.name, .effect, .parameters.delay])' stdout)" \
+    expect_printed 'map([.name, .effect, .parameters.delay])' \
         '[["late-wakeup","harmless","1ms"]]'
     expect_exit 2 agxsim faults nap
     expect_output "there is no fault 'nap'. The kinds are hang, "
@@ -43,6 +43,7 @@ a_chip_refuses_what_it_lacks() {
 a_qmp_socket_replaces_no_file() {
     echo precious >file
     expect_exit 2 agxsim run --qmp file -- true
+    expect_output 'file exists, and is not a socket'
     expect_equal "$(<file)" precious
 }
 

@@ -6,11 +6,6 @@
 
 sample=$root/tests/data/format-1.agxtrace
 
-# patch_byte FILE OFFSET OCTAL
-patch_byte() {
-    printf '%b' "\\0$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
-}
-
 summarises_format_1() {
     expect_exit 0 agxsim info "$sample"
     expect_output 'format 1, .*, complete$'
@@ -23,7 +18,7 @@ prints_json_with_the_path_as_text() {
     cp "$sample" "$name"
     expect_exit 0 agxsim info --json "$name"
     expect_equal "$(jq -j .path stdout)" "$name"
-    expect_equal "$(jq -c '[.format_version, .complete, .provenance, .jobs.executed]' stdout)" \
+    expect_printed '[.format_version, .complete, .provenance, .jobs.executed]' \
         '[1,true,"model",3]'
 }
 
@@ -51,10 +46,10 @@ names_what_is_wrong_with_a_file() {
     echo 'some text that is long enough' >foreign
     refuses foreign 'not a trace: it does not start with'
     cp "$sample" newer
-    patch_byte newer 8 2
+    overwrite newer 8 '\x02'
     refuses newer 'its format, version 2, is newer than this agxsim'
     cp "$sample" corrupt
-    printf 'damage' | dd of=corrupt bs=1 seek=400 conv=notrunc status=none
+    overwrite corrupt 400 damage
     refuses corrupt 'corrupt: the chunk at byte [0-9]+ fails its checksum'
     cat "$sample" "$sample" >doubled
     refuses doubled 'corrupt: other data follows its end'

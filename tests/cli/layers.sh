@@ -26,8 +26,9 @@ the_driver_includes_nothing_of_the_simulator() {
 }
 
 the_reference_has_every_command() {
-    local command
-    for command in $(agxsim --help | sed -nE 's/^  ([a-z]+) .*/\1/p'); do
+    local command commands
+    commands=$(agxsim --help | grep -oP '^  \K[a-z]+(?= )')
+    for command in $commands; do
         grep -qE "^\| (\`[a-z]+\`, )?\`${command}[ \`]" "$root/docs/commands.md" || fail "no $command"
     done
 }

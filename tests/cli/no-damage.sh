@@ -71,7 +71,7 @@ keeps_an_output_when_the_input_is_bad() {
     if [[ $1 == import* ]]; then
         echo nothing >disk/input
     else
-        printf damage | dd of=disk/input bs=1 seek=$(($(stat -c %s disk/input) / 2)) conv=notrunc status=none
+        overwrite disk/input $(($(stat -c %s disk/input) / 2)) damage
     fi
     contents >before
     expect_exit 2 write "$1" output

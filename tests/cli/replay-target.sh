@@ -21,7 +21,7 @@ serve_replay() {
 }
 
 expect_jobs() {
-    expect_equal "$(jq -c '[.jobs_same, .jobs_differ, .jobs_not_compared, .jobs_unfinished]' stdout)" "$1"
+    expect_printed '[.jobs_same, .jobs_differ, .jobs_not_compared, .jobs_unfinished]' "$1"
 }
 
 # reproduces TRACE JOBS
@@ -29,7 +29,7 @@ reproduces() {
     on_target 0 "$1" --json --record back.agxtrace
     expect_jobs "[$2,0,0,0]"
     expect_output "0 replayed, $2 executed"
-    expect_equal "$(jq -c '[.provenance, .bytes_compared > 0]' stdout)" '["model",true]'
+    expect_printed '[.provenance, .bytes_compared > 0]' '["model",true]'
     expect_equal "$(agxsim info --json back.agxtrace | jq -c '[.provenance, .jobs.executed]')" \
         "[\"model\",$2]"
     expect_exit 0 agxsim replay back.agxtrace
@@ -58,15 +58,16 @@ reproduces_an_a18_pro() {
 time_with_seed() {
     machine=(--chip a18pro --json --seed "$1")
     on_target 0 a18.agxtrace
-    tail -n 1 stderr | jq .virtual_ns
+    tail -n 1 stderr | jq -e .virtual_ns
 }
 
 the_seed_decides_the_timing() {
     record-jobs a18pro a18.agxtrace "$root"/examples/triangle.job
-    local first
+    local first other
     first=$(time_with_seed 7)
     expect_equal "$(time_with_seed 7)" "$first"
-    [[ $(time_with_seed 8) != "$first" ]]
+    other=$(time_with_seed 8)
+    ((other != first))
 }
 
 boots_from_a_snapshot() {
@@ -80,7 +81,7 @@ names_an_output_that_differs_and_records_what_came_back() {
     trace-edit "$compute" flipped.agxtrace --job 3 --flip 4
     on_target 1 flipped.agxtrace --record back.agxtrace --json
     expect_jobs '[11,1,0,0]'
-    expect_equal "$(jq -c '.differences[0] | [.job, .bytes, (.recorded - .returned | fabs)]' stdout)" \
+    expect_printed '.differences[0] | [.job, .bytes, (.recorded - .returned | fabs)]' \
         '[3,1,4]'
     expect_exit 0 agxsim replay back.agxtrace
 }

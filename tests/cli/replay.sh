@@ -95,7 +95,7 @@ check_finds_a_broken_rule() {
 
 refuses_bad_input() {
     record_examples m4 trace
-    printf 'damage' | dd of=trace bs=1 seek=2000 conv=notrunc status=none
+    overwrite trace 2000 damage
     expect_exit 2 agxsim "$1" trace
     expect_output "^agxsim $1: trace: corrupt: "
     expect_exit 2 agxsim "$1" missing

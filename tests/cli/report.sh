@@ -41,7 +41,7 @@ fails_for() {
     write_results own
     sed -i "$4" "own/$3"
     report 1 --json
-    expect_equal "$(jq -c '[.[] | arrays[] | select(.ok | not) | .name]' stdout)" "[\"$2\"]"
+    expect_printed '[.[] | arrays[] | select(.ok | not) | .name]' "[\"$2\"]"
     [[ $(row "$1" "$2") ]]
     report 1
     expect_output "^! .* $2\$"

@@ -15,12 +15,7 @@ start_server() {
 }
 
 await_log() {
-    for _ in {1..600}; do
-        grep -qs -- "$1" log && return
-        sleep 0.1
-    done
-    cat log
-    fail "the server did not say: $1"
+    (eventually grep -qs -- "$1" log) || fail "$(<log)"
 }
 
 # stop_server SIGNAL STATUS

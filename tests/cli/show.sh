@@ -102,7 +102,7 @@ shows_faults_and_unfinished_jobs() {
     show trace
     expect_output 'fault-fired +hang@job=2'
     show trace --jobs --json
-    expect_printed '.jobs[1].result != "executed"' true
+    expect_printed '.jobs[1].result' '"hung"'
 }
 
 shows_a_log_but_no_memory_of_it() {

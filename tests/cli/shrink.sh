@@ -4,10 +4,6 @@
 # agxsim extract and agxsim minimize, on recordings of both chips.
 . tests/lib/traces.sh
 
-digest_of() {
-    agxsim replay --json "$1" | jq .output_digest
-}
-
 size_of() {
     stat -c %s "$1"
 }
@@ -22,7 +18,7 @@ shrinks_a_job_and_keeps_its_output() {
     expect_printed '[.trials, .exhausted, .size, .size < .input_size]' \
         "[120,false,$(size_of small),true]"
     expect_agreement small 1
-    expect_equal "$(digest_of small)" "$(digest_of reference)"
+    expect_same_output small reference
 }
 
 # The model's answer is not the recorded one, and that is what someone wants to look into.

@@ -21,16 +21,6 @@ expect_json() {
     tail -n 1 stderr | jq -e "$1" >/dev/null || fail "not $1: $(tail -n 1 stderr)"
 }
 
-# eventually COMMAND...
-eventually() {
-    local try
-    for ((try = 0; try < 1200; try++)); do
-        "$@" && return
-        sleep 0.05
-    done
-    fail "never true: $*"
-}
-
 has_ended() {
     [[ $(ps -o state= -p "$1") != [^Z] ]]
 }

@@ -67,3 +67,23 @@ expect_output() {
 expect_equal() {
     [[ $1 == "$2" ]] || fail "got '$1', not '$2'"
 }
+
+# expect_printed FILTER VALUE: of the last expect_exit.
+expect_printed() {
+    expect_equal "$(jq -c "$1" stdout)" "$2"
+}
+
+# eventually COMMAND...
+eventually() {
+    local try
+    for ((try = 0; try < 1200; try++)); do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "never true: $*"
+}
+
+# overwrite FILE OFFSET BYTES: in place. BYTES may have the escapes of printf's %b.
+overwrite() {
+    printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}

@@ -5,11 +5,6 @@
 
 . tests/lib/tap.sh
 
-# expect_printed FILTER VALUE: of the last expect_exit.
-expect_printed() {
-    expect_equal "$(jq -c "$1" stdout)" "$2"
-}
-
 # record_examples CHIP TRACE [OPTION...]: a compute job, a render and another compute job.
 record_examples() {
     record-jobs "$1" "$2" "$root"/examples/{vector-add,triangle,reduction}.job "${@:3}"
@@ -19,4 +14,13 @@ record_examples() {
 expect_agreement() {
     expect_exit 0 agxsim replay --json "$1"
     expect_printed '[.score, .differed, .findings, .answers["job-outputs"].agreed]' "[100,0,0,$2]"
+}
+
+# expect_same_output TRACE TRACE: the model's jobs write the same bytes for both.
+expect_same_output() {
+    local digest
+    expect_exit 0 agxsim replay --json "$1"
+    digest=$(jq -e .output_digest stdout)
+    expect_exit 0 agxsim replay --json "$2"
+    expect_printed .output_digest "$digest"
 }
