@@ -36,6 +36,14 @@ a_boot_that_fails_is_recorded() {
     tar -xOf out/agx-results.tar kernel.log | grep apple,m4-core-mask
 }
 
+an_interrupted_run_keeps_what_it_has() {
+    # shellcheck disable=SC2016 # for the guest's shell
+    expect_exit 1 in_guest '/kit/agx-kit --samples 1 compute &
+        until pidof agx-record; do usleep 1000; done; kill $!; wait $!' --no-module
+    expect_equal "$(tar -xOf out/agx-results.tar steps.txt | xargs)" 'load=0 selftest=0 interrupted=1'
+    expect_exit 1 agxsim report out/agx-results.tar --beside "$kit/simulated.tar"
+}
+
 # refuses CAUSE SCRIPT OPTION...
 refuses() {
     expect_exit 1 in_guest "$2" --json "${@:3}"
@@ -55,10 +63,11 @@ refuses_a_started_firmware() {
 
 refuses_mistakes_before_it_loads_the_driver() {
     # shellcheck disable=SC2016 # for the guest's shell
-    refuses "no group 'nothing'" '/kit/agx-kit nothing; /kit/agx-kit --samples 0
+    refuses "no group 'nothing'" '/kit/agx-kit nothing; /kit/agx-kit p.rams; /kit/agx-kit --samples 0
         tree=/sys/firmware/devicetree/base; echo other,board >/tmp/board
         mount -o bind /tmp/board $tree/compatible; /kit/agx-kit
         echo >>/kit/agx.ko; /kit/agx-kit' --no-module
+    expect_output "no group 'p.rams'"
     expect_output '--samples takes a number'
     expect_output 'not an M4 Mac mini'
     expect_output 'the kit is damaged: agx.ko'
@@ -68,6 +77,7 @@ refuses_mistakes_before_it_loads_the_driver() {
 tap_test the_kit_holds_what_passed
 tap_test the_script_leaves_an_archive_that_report_reads
 tap_test a_boot_that_fails_is_recorded
+tap_test an_interrupted_run_keeps_what_it_has
 tap_test refuses_another_firmware
 tap_test refuses_a_started_firmware
 tap_test refuses_mistakes_before_it_loads_the_driver
