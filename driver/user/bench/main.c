@@ -4,7 +4,6 @@
 #include "bench/series.h"
 #include "lib/command_line.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -68,7 +67,7 @@ static struct options parse_options(int argc, char **argv)
         {0},
     };
     struct options options = {DEFAULT_SAMPLES, .load = {.clients = 1, .batch = MAX_BATCH}};
-    for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+    for (int option; (option = next_option(argc, argv, "h", known, print_help)) != -1;) {
         switch (option) {
         case 'n':
             options.samples = parse_number("--samples", optarg, 1, MAX_SAMPLES);
@@ -85,11 +84,6 @@ static struct options parse_options(int argc, char **argv)
         case 'j':
             options.json = true;
             break;
-        case 'h':
-            print_help();
-            finish(true);
-        default:
-            usage_error("bad options"); /* getopt_long() has said which */
         }
     }
     for (size_t i = 0; i < MEASURE_COUNT; i++) {

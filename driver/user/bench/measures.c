@@ -70,9 +70,7 @@ static void render_to_compute(const struct sampling *sampling)
     cube.command.ts_frag.end = (struct drm_asahi_timestamp){object, 0};
     job.command.ts.start = (struct drm_asahi_timestamp){object, sizeof(ticks.render_end)};
     submit_render(&submit, &cube.command, 0, DRM_ASAHI_BARRIER_NONE);
-    struct drm_asahi_cmd_header header = command_header(DRM_ASAHI_CMD_COMPUTE, sizeof(job.command));
-    header.vdm_barrier = 1;
-    submit_append(&submit, header, &job.command);
+    submit_compute_after(&submit, &job.command, 1, DRM_ASAHI_BARRIER_NONE);
     submit_signals(&submit, done);
 
     for (size_t i = 0; i < sampling->count; i++) {

@@ -5,8 +5,9 @@
  * Submits a render job of the graphics vectors through the UAPI. RESULT gets each page that the
  * case names, as the job left it: its u64 GPU address, then its bytes.
  */
+#include "lib/command_line.h"
+#include "lib/render.h"
 #include "lib/submit.h"
-#include "lib/sync.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,11 +16,10 @@
 
 #define BLANKS " \t\r\n"
 #define MAX_PAGES 16384
-#define TAN_60_DEGREES 1.732051F
 
 /* The cases keep clear of this kernel range. */
 #define CASE_KERNEL_START UINT64_C(0x10e0000000)
-#define CASE_KERNEL_END UINT64_C(0x1100000000)
+#define CASE_KERNEL_SIZE UINT64_C(0x20000000)
 
 struct page {
     uint64_t address;
@@ -177,11 +177,7 @@ static void read_case(struct job *job, const char *path)
 /* The driver demands these, and the cases lack them. */
 static void complete_command(struct drm_asahi_cmd_render *command)
 {
-    const float merge_x = TAN_60_DEGREES / (float)command->width_px;
-    const float merge_y = TAN_60_DEGREES / (float)command->height_px;
-
-    memcpy(&command->isp_merge_upper_x, &merge_x, sizeof(merge_x));
-    memcpy(&command->isp_merge_upper_y, &merge_y, sizeof(merge_y));
+    render_set_merge_limits(command);
     if (!command->partial_eot.usc) {
         command->partial_bg = command->bg;
         command->partial_eot = command->eot;
@@ -204,21 +200,17 @@ int main(int argc, char **argv)
 {
     static struct job job;
     static struct submit submit;
-    struct drm_asahi_vm_create vm = {.kernel_start = CASE_KERNEL_START,
-                                     .kernel_end = CASE_KERNEL_END};
 
     if (argc != 3) {
-        fputs("Usage: agx-case CASE RESULT\n", stderr);
-        return 2;
+        bad_input("expected a case, and the file for its result");
     }
     device_open(&job.device);
-    DEVICE_CALL(&job.device, DRM_IOCTL_ASAHI_VM_CREATE, &vm);
-    job.vm = vm.vm_id;
+    job.vm = vm_create_with_range(&job.device, CASE_KERNEL_START, CASE_KERNEL_SIZE);
     job.pages = allocate(MAX_PAGES, sizeof(*job.pages));
     read_case(&job, argv[1]);
     complete_command(&job.command);
 
-    submit_append(&submit, command_header(DRM_ASAHI_CMD_RENDER, sizeof(job.command)), &job.command);
+    submit_render(&submit, &job.command, DRM_ASAHI_BARRIER_NONE, DRM_ASAHI_BARRIER_NONE);
     submit_run(&submit, &job.device, queue_create(&job.device, job.vm, DRM_ASAHI_PRIORITY_MEDIUM));
     write_pages(&job, argv[2]);
     return 0;

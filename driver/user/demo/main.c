@@ -4,7 +4,6 @@
 #include "lib/command_line.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,10 +60,8 @@ static struct options parse_options(int argc, char **argv)
         {0},
     };
     struct options options = defaults;
-    for (;;) {
-        switch (getopt_long(argc, argv, "h", known, NULL)) {
-        case -1:
-            return options;
+    for (int option; (option = next_option(argc, argv, "h", known, print_help)) != -1;) {
+        switch (option) {
         case 'n':
             options.frames = parse_number("--frames", optarg, 1, UINT32_MAX);
             break;
@@ -74,13 +71,9 @@ static struct options parse_options(int argc, char **argv)
         case 'f':
             options.fps = parse_number("--fps", optarg, 1, MAX_FPS);
             break;
-        case 'h':
-            print_help();
-            finish(true);
-        default:
-            usage_error("bad options"); /* getopt_long() has said which */
         }
     }
+    return options;
 }
 
 static void check_scene(char *const *words, int count)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "fuzz/clock.h"
 
-#include "selftest/gate.h"
+#include "lib/tap.h"
+#include "selftest/sw_sync.h"
 
 #include <stdlib.h>
 #include <unistd.h>

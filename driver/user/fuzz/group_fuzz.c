@@ -5,10 +5,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-#define THREADS 3
 
 /* An action counts as reached if at least one call in this many is accepted. */
 #define ACCEPTED_ONE_IN 5
@@ -19,11 +16,7 @@ static struct campaign *create_campaign(struct fixture *fixture, uint32_t thread
 {
     static const struct action *const lists[] = {object_actions, memory_actions, sync_actions,
                                                  submit_actions};
-    struct campaign *campaign =
-        mmap(NULL, sizeof(*campaign), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (campaign == MAP_FAILED) {
-        fatal("out of memory");
-    }
+    struct campaign *campaign = allocate_shared(sizeof(*campaign));
     size_t count = 0;
     for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
         for (const struct action *action = lists[i]; action->name; action++) {
@@ -84,7 +77,7 @@ static void one_thread(struct fixture *fixture)
 
 static void many_threads(struct fixture *fixture)
 {
-    run_campaign(create_campaign(fixture, THREADS), fixture, fixture->options->processes);
+    run_campaign(create_campaign(fixture, MAX_THREADS), fixture, fixture->options->processes);
 }
 
 /* These only widen what a thread's own fail-nth can hit, and keep it out of the kernel's log. */
@@ -111,7 +104,7 @@ static void allow_failures(void)
 static void failing_allocations(struct fixture *fixture)
 {
     allow_failures();
-    struct campaign *campaign = create_campaign(fixture, THREADS);
+    struct campaign *campaign = create_campaign(fixture, MAX_THREADS);
     campaign->fail_allocations = true;
     run_campaign(campaign, fixture, fixture->options->processes);
     tap_note("%" PRIu64 " calls ran out of memory", (uint64_t)campaign->out_of_memory);

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Actions on buffers: creating, binding, sharing and mapping them. */
 #include "fuzz/fuzz.h"
+#include "selftest/udmabuf.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/udmabuf.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -170,24 +169,10 @@ static int import_buffer(struct worker *worker)
     return import(worker, vary_file(worker, &worker->session->dma_bufs));
 }
 
-/* Returns a dma-buf of another driver, or -1. */
-static int create_udmabuf(uint64_t size)
-{
-    const int memory = memfd_create("fuzz", MFD_ALLOW_SEALING);
-    const int udmabuf = open("/dev/udmabuf", O_RDWR);
-    struct udmabuf_create create = {.memfd = memory, .size = size};
-    const bool ready =
-        ftruncate(memory, (off_t)size) == 0 && fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK) == 0;
-    const int file = ready ? ioctl(udmabuf, UDMABUF_CREATE, &create) : -1;
-    close(memory);
-    close(udmabuf);
-    return file;
-}
-
 static int import_foreign_buffer(struct worker *worker)
 {
     const uint64_t size = (1 + below(worker, MAX_BUFFER_PAGES)) * GPU_PAGE;
-    const int file = create_udmabuf(size);
+    const int file = udmabuf_create(size);
     if (file < 0) {
         return ACTION_UNAVAILABLE;
     }

@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define MUTATED_ONE_IN 3
@@ -132,12 +131,9 @@ void session_run(struct campaign *campaign, uint64_t seed)
         signal(SIGTERM, SIG_DFL);
         live(campaign, seed, killed);
     }
-    if (!killed) {
+    if (killed) {
+        tap_join_killed(child, SIGTERM);
+    } else {
         tap_join(child);
-        return;
     }
-    int status = 0;
-    waitpid(child, &status, 0);
-    tap_check(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM,
-              "a process of the test ended early, with wait status %#x", status);
 }

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One process's life: it opens the device, its threads take actions, and it ends one way or
- * another. */
+/* One process's life: it opens the device, its threads take actions, and it exits or is killed. */
 #ifndef FUZZ_SESSION_H
 #define FUZZ_SESSION_H
 
 #include "fuzz/fuzz.h"
 
 #define MAX_ACTIONS 48
-#define MAX_THREADS 4
+#define MAX_THREADS 3
 #define CALLS_PER_SESSION 300
 
 struct tally {

@@ -2,7 +2,7 @@
 /* Submits. Whichever the driver accepts runs a sound job, so that the GPU never faults. */
 #include "fuzz/fuzz.h"
 
-#include "../agx_uapi.h"
+#include "agx_uapi.h"
 
 #include <string.h>
 

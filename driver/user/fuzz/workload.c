@@ -3,7 +3,6 @@
 
 #include "selftest/expect.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 #define SCRATCH_SIZE 256
@@ -27,10 +26,7 @@ void workload_create(struct workload *workload, struct fixture *fixture)
     workload->job = job_small(fixture);
     workload->scratch = client_allocate(&fixture->client, SCRATCH_SIZE);
     for (size_t i = 0; i < workload->owner->bind_count; i++) {
-        struct drm_prime_handle export = {.handle = workload->owner->binds[i].handle,
-                                          .flags = DRM_RDWR};
-        DEVICE_CALL(&fixture->device, DRM_IOCTL_PRIME_HANDLE_TO_FD, &export);
-        workload->dma_bufs[i] = export.fd;
+        workload->dma_bufs[i] = buffer_export(&fixture->device, workload->owner->binds[i].handle);
     }
 }
 
@@ -39,10 +35,8 @@ void workload_bind(const struct workload *workload, const struct device *device,
     const size_t count = workload->owner->bind_count;
     struct drm_asahi_gem_bind_op binds[CLIENT_MAX_BINDS];
     for (size_t i = 0; i < count; i++) {
-        struct drm_prime_handle import = {.fd = workload->dma_bufs[i]};
-        DEVICE_CALL(device, DRM_IOCTL_PRIME_FD_TO_HANDLE, &import);
         binds[i] = workload->owner->binds[i];
-        binds[i].handle = import.handle;
+        binds[i].handle = buffer_import(device, workload->dma_bufs[i]);
     }
     struct drm_asahi_vm_bind bind = {
         .vm_id = vm, .num_binds = count, .stride = sizeof(binds[0]), .userptr = (uintptr_t)binds};

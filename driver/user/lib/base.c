@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "lib/base.h"
 
+#include <err.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 
 static void report_on_stderr(const char *message)
 {
-    fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
+    warnx("%s", message);
 }
 
 static void (*report_fatal)(const char *message) = report_on_stderr;
@@ -40,10 +42,27 @@ const char *errno_name(int error)
     return name ? name : strerror(error);
 }
 
+int require(const char *what, int result)
+{
+    if (result < 0) {
+        fatal("%s failed with %s", what, errno_name(errno));
+    }
+    return result;
+}
+
 void *allocate(size_t count, size_t size)
 {
     void *memory = calloc(count, size);
     if (!memory) {
+        fatal("out of memory");
+    }
+    return memory;
+}
+
+void *allocate_shared(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
         fatal("out of memory");
     }
     return memory;

@@ -25,8 +25,12 @@ void fatal_redirect(void (*report)(const char *message));
 /* Such as "EINVAL", or "success" for 0. */
 const char *errno_name(int error);
 
-/* Zeroed memory. */
+/* Returns the result of a system call, and is fatal if that is negative. */
+int require(const char *what, int result);
+
+/* Zeroed memory. The second stays shared with the children that are forked. */
 void *allocate(size_t count, size_t size);
+void *allocate_shared(size_t size);
 
 int64_t monotonic_ns(void);
 

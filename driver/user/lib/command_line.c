@@ -2,6 +2,7 @@
 #include "lib/command_line.h"
 
 #include <ctype.h>
+#include <err.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -25,9 +26,7 @@ void bad_input(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "%s: ", program_invocation_short_name);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vwarnx(format, arguments);
     va_end(arguments);
     exit(EXIT_USAGE);
 }
@@ -38,6 +37,20 @@ void finish(bool passed)
         fatal("cannot write to standard output");
     }
     exit(passed ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+int next_option(int argc, char **argv, const char *letters, const struct option *known,
+                void (*print_help)(void))
+{
+    const int option = getopt_long(argc, argv, letters, known, NULL);
+    if (option == 'h') {
+        print_help();
+        finish(true);
+    }
+    if (option == '?') {
+        usage_error("bad options"); /* getopt_long() has said which */
+    }
+    return option;
 }
 
 uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most)

@@ -5,6 +5,12 @@
 
 #include "lib/base.h"
 
+#include <getopt.h>
+
+/* getopt_long(), except that the option 'h' and a bad option end the program. */
+int next_option(int argc, char **argv, const char *letters, const struct option *known,
+                void (*print_help)(void));
+
 /* Points to --help, and exits with status 2. */
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1);
 

@@ -71,10 +71,13 @@ uint64_t device_time(const struct device *device)
 
 uint32_t vm_create(const struct device *device)
 {
-    struct drm_asahi_vm_create create = {
-        .kernel_start = KERNEL_RANGE_START,
-        .kernel_end = KERNEL_RANGE_START + device->params.vm_kernel_min_size,
-    };
+    return vm_create_with_range(device, KERNEL_RANGE_START, device->params.vm_kernel_min_size);
+}
+
+uint32_t vm_create_with_range(const struct device *device, uint64_t kernel_start, uint64_t size)
+{
+    struct drm_asahi_vm_create create = {.kernel_start = kernel_start,
+                                         .kernel_end = kernel_start + size};
     DEVICE_CALL(device, DRM_IOCTL_ASAHI_VM_CREATE, &create);
     return create.vm_id;
 }
@@ -135,6 +138,20 @@ void buffer_destroy(const struct device *device, const struct buffer *buffer)
 {
     munmap(buffer->cpu, buffer->size);
     DEVICE_CALL(device, DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){.handle = buffer->handle});
+}
+
+int buffer_export(const struct device *device, uint32_t handle)
+{
+    struct drm_prime_handle prime = {.handle = handle, .flags = DRM_CLOEXEC | DRM_RDWR};
+    DEVICE_CALL(device, DRM_IOCTL_PRIME_HANDLE_TO_FD, &prime);
+    return prime.fd;
+}
+
+uint32_t buffer_import(const struct device *device, int file)
+{
+    struct drm_prime_handle prime = {.fd = file};
+    DEVICE_CALL(device, DRM_IOCTL_PRIME_FD_TO_HANDLE, &prime);
+    return prime.handle;
 }
 
 uint32_t queue_create(const struct device *device, uint32_t vm, enum drm_asahi_priority priority)

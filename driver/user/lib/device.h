@@ -47,6 +47,7 @@ uint64_t device_time(const struct device *device);
 
 /* With the smallest kernel range, at KERNEL_RANGE_START. */
 uint32_t vm_create(const struct device *device);
+uint32_t vm_create_with_range(const struct device *device, uint64_t kernel_start, uint64_t size);
 void vm_destroy(const struct device *device, uint32_t vm);
 
 /* Returns 0 or an errno. */
@@ -62,6 +63,10 @@ struct drm_asahi_gem_bind_op unbind_range(uint64_t address, uint64_t size);
 struct buffer buffer_create(const struct device *device, size_t size, uint32_t flags, uint32_t vm);
 struct buffer buffer_map(const struct device *device, uint32_t handle, size_t size);
 void buffer_destroy(const struct device *device, const struct buffer *buffer);
+
+/* Between a handle and a dma-buf, which stays open. */
+int buffer_export(const struct device *device, uint32_t handle);
+uint32_t buffer_import(const struct device *device, int file);
 
 uint32_t queue_create(const struct device *device, uint32_t vm, enum drm_asahi_priority priority);
 void queue_destroy(const struct device *device, uint32_t queue);

@@ -18,7 +18,6 @@
 #define ZLS_STORE_STENCIL (1U << 18)
 #define ZLS_STORE_DEPTH (1U << 19)
 #define ZLS_LAST_ROW_SHIFT 15
-#define ZLS_STRIDE(pages) (((pages)-1) << 14 | 1)
 #define STENCIL_CLEAR_ALWAYS_SET 0x300
 
 /* Buffer 0 of the tile programs. */
@@ -106,6 +105,12 @@ static uint32_t float_bits(float value)
     return bits;
 }
 
+void render_set_merge_limits(struct drm_asahi_cmd_render *command)
+{
+    command->isp_merge_upper_x = float_bits(TAN_60_DEGREES / command->width_px);
+    command->isp_merge_upper_y = float_bits(TAN_60_DEGREES / command->height_px);
+}
+
 static void set_depth_and_stencil(struct drm_asahi_cmd_render *command, const struct pass *pass)
 {
     command->isp_bgobjdepth = float_bits(pass->clear_depth);
@@ -146,9 +151,8 @@ struct drm_asahi_cmd_render pass_end(struct pass *pass)
         .utile_height_px = shape->samples == 4 ? TILE_SIDE / 2 : TILE_SIDE,
         .samples = shape->samples,
         .sample_size_B = SAMPLE_BYTES,
-        .isp_merge_upper_x = float_bits(TAN_60_DEGREES / shape->width),
-        .isp_merge_upper_y = float_bits(TAN_60_DEGREES / shape->height),
     };
+    render_set_merge_limits(&command);
     set_tile_programs(&command, pass);
     set_depth_and_stencil(&command, pass);
     return command;

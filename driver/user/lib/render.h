@@ -8,6 +8,9 @@
 #define STAGE_BUFFERS 2
 #define PASS_MAX_WORDS 512
 
+/* Of depth or stencil whose layers lie this many pages apart. */
+#define ZLS_STRIDE(pages) (((pages)-1U) << 14 | 1)
+
 enum aspect {
     ASPECT_COLOUR = 1 << 0,
     ASPECT_DEPTH = 1 << 1,
@@ -83,5 +86,8 @@ void pass_draw(struct pass *pass, const struct draw *draw);
 
 /* Closes the stream and returns a command that can be submitted any number of times. */
 struct drm_asahi_cmd_render pass_end(struct pass *pass);
+
+/* Sets the fields that follow from the width and height. */
+void render_set_merge_limits(struct drm_asahi_cmd_render *command);
 
 #endif

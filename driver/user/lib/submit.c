@@ -28,21 +28,32 @@ void submit_append(struct submit *submit, struct drm_asahi_cmd_header header, co
     append_bytes(submit, payload, header.size);
 }
 
+static void append_after(struct submit *submit, struct drm_asahi_cmd_header header,
+                         const void *payload, uint16_t after_render, uint16_t after_compute)
+{
+    header.vdm_barrier = after_render;
+    header.cdm_barrier = after_compute;
+    submit_append(submit, header, payload);
+}
+
 void submit_compute(struct submit *submit, const struct drm_asahi_cmd_compute *command,
                     uint16_t after)
 {
-    struct drm_asahi_cmd_header header = command_header(DRM_ASAHI_CMD_COMPUTE, sizeof(*command));
-    header.cdm_barrier = after;
-    submit_append(submit, header, command);
+    submit_compute_after(submit, command, DRM_ASAHI_BARRIER_NONE, after);
+}
+
+void submit_compute_after(struct submit *submit, const struct drm_asahi_cmd_compute *command,
+                          uint16_t after_render, uint16_t after_compute)
+{
+    append_after(submit, command_header(DRM_ASAHI_CMD_COMPUTE, sizeof(*command)), command,
+                 after_render, after_compute);
 }
 
 void submit_render(struct submit *submit, const struct drm_asahi_cmd_render *command,
                    uint16_t after_render, uint16_t after_compute)
 {
-    struct drm_asahi_cmd_header header = command_header(DRM_ASAHI_CMD_RENDER, sizeof(*command));
-    header.vdm_barrier = after_render;
-    header.cdm_barrier = after_compute;
-    submit_append(submit, header, command);
+    append_after(submit, command_header(DRM_ASAHI_CMD_RENDER, sizeof(*command)), command,
+                 after_render, after_compute);
 }
 
 static void insert_sync(struct submit *submit, uint32_t index, struct drm_asahi_sync sync)
@@ -77,6 +88,12 @@ struct drm_asahi_submit submit_arguments(const struct submit *submit, uint32_t q
         .out_sync_count = submit->out_count,
         .cmdbuf_size = submit->size,
     };
+}
+
+int submit_try(const struct submit *submit, const struct device *device, uint32_t queue)
+{
+    struct drm_asahi_submit arguments = submit_arguments(submit, queue);
+    return device_ioctl(device, DRM_IOCTL_ASAHI_SUBMIT, &arguments);
 }
 
 void submit_send(const struct submit *submit, const struct device *device, uint32_t queue)

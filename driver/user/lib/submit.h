@@ -27,6 +27,8 @@ void submit_compute(struct submit *submit, const struct drm_asahi_cmd_compute *c
                     uint16_t after);
 
 /* The last two are the header's vdm_barrier and cdm_barrier. */
+void submit_compute_after(struct submit *submit, const struct drm_asahi_cmd_compute *command,
+                          uint16_t after_render, uint16_t after_compute);
 void submit_render(struct submit *submit, const struct drm_asahi_cmd_render *command,
                    uint16_t after_render, uint16_t after_compute);
 
@@ -36,6 +38,8 @@ void submit_signals(struct submit *submit, struct drm_asahi_sync sync);
 /* The result points into `submit`. */
 struct drm_asahi_submit submit_arguments(const struct submit *submit, uint32_t queue);
 
+/* Returns 0 or an errno. */
+int submit_try(const struct submit *submit, const struct device *device, uint32_t queue);
 void submit_send(const struct submit *submit, const struct device *device, uint32_t queue);
 
 /* Sends with one more output sync, which it returns. */

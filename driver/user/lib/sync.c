@@ -26,6 +26,15 @@ struct drm_asahi_sync sync_point(struct drm_asahi_sync timeline, uint64_t value)
     return timeline;
 }
 
+uint64_t sync_reached(const struct device *device, uint32_t timeline)
+{
+    uint64_t point = 0;
+    struct drm_syncobj_timeline_array query = {
+        .handles = (uintptr_t)&timeline, .points = (uintptr_t)&point, .count_handles = 1};
+    DEVICE_CALL(device, DRM_IOCTL_SYNCOBJ_QUERY, &query);
+    return point;
+}
+
 /* The timeline ioctls take point 0 to mean a binary object. */
 
 void sync_signal(const struct device *device, struct drm_asahi_sync sync)
@@ -51,9 +60,7 @@ static int fence_error(const struct device *device, struct drm_asahi_sync sync)
 {
     int file = sync_export(device, sync);
     struct sync_file_info info = {0};
-    if (ioctl(file, SYNC_IOC_FILE_INFO, &info) < 0) {
-        fatal("SYNC_IOC_FILE_INFO failed with %s", errno_name(errno));
-    }
+    require("SYNC_IOC_FILE_INFO", ioctl(file, SYNC_IOC_FILE_INFO, &info));
     close(file);
     return info.status < 0 ? -info.status : 0;
 }

@@ -15,6 +15,9 @@ void sync_destroy(const struct device *device, struct drm_asahi_sync sync);
 /* The same object, used as a timeline. */
 struct drm_asahi_sync sync_point(struct drm_asahi_sync timeline, uint64_t value);
 
+/* The last point that has signalled. */
+uint64_t sync_reached(const struct device *device, uint32_t timeline);
+
 /* Signals from the CPU. */
 void sync_signal(const struct device *device, struct drm_asahi_sync sync);
 

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "lib/tap.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -76,10 +75,7 @@ void tap_progress(void)
 pid_t tap_fork(void)
 {
     fflush(stdout);
-    pid_t child = fork();
-    if (child < 0) {
-        fatal("fork failed with %s", errno_name(errno));
-    }
+    pid_t child = require("fork", fork());
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     }
@@ -95,13 +91,25 @@ static void check_exit(int status)
     }
 }
 
-void tap_join(pid_t child)
+static int wait_status(pid_t child)
 {
     int status;
-    if (waitpid(child, &status, 0) < 0) {
-        fatal("waitpid failed with %s", errno_name(errno));
+    require("waitpid", waitpid(child, &status, 0));
+    return status;
+}
+
+void tap_join(pid_t child)
+{
+    check_exit(wait_status(child));
+}
+
+void tap_join_killed(pid_t child, int signal_number)
+{
+    const int status = wait_status(child);
+    if (!WIFSIGNALED(status) || WTERMSIG(status) != signal_number) {
+        check_exit(status);
+        tap_check(outcome->skip_reason[0], "a process of the test ended before it was killed");
     }
-    check_exit(status);
 }
 
 static void join_within_limit(pid_t child, const sigset_t *child_signal)
@@ -163,11 +171,7 @@ void tap_plan(size_t count)
 
 bool tap_run(const char *group, const char *name, void (*test)(const void *), const void *data)
 {
-    outcome =
-        mmap(NULL, sizeof(*outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (outcome == MAP_FAILED) {
-        fatal("out of memory");
-    }
+    outcome = allocate_shared(sizeof(*outcome));
     run_in_child(test, data);
     print_outcome(group, name);
     bool passed = !outcome->failed;

@@ -34,4 +34,7 @@ pid_t tap_fork(void);
 /* Waits for a child of tap_fork(), and fails the test unless it exited with status 0. */
 void tap_join(pid_t child);
 
+/* The same for one that must die of this signal, unless it has skipped the test. */
+void tap_join_killed(pid_t child, int signal_number);
+
 #endif

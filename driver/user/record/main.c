@@ -3,8 +3,8 @@
 #include "lib/command_line.h"
 #include "record/session.h"
 
+#include <err.h>
 #include <errno.h>
-#include <getopt.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
@@ -54,7 +54,7 @@ static struct options parse_options(int argc, char **argv)
         {0},
     };
     struct options options = {.settings.buffer_mib = AGX_RECORD_DEFAULT_MIB};
-    for (int option; (option = getopt_long(argc, argv, "+o:h", known, NULL)) != -1;) {
+    for (int option; (option = next_option(argc, argv, "+o:h", known, print_help)) != -1;) {
         switch (option) {
         case 'o':
             options.path = optarg;
@@ -65,11 +65,6 @@ static struct options parse_options(int argc, char **argv)
         case 'b':
             options.settings.buffer_mib = parse_number("--buffer", optarg, 1, AGX_RECORD_MAX_MIB);
             break;
-        case 'h':
-            print_help();
-            finish(true);
-        default:
-            usage_error("bad options"); /* getopt_long() has said which */
         }
     }
     if (!options.path || optind == argc) {
@@ -112,8 +107,7 @@ static pid_t start_command(char **command, const sigset_t *mask)
     const int error = posix_spawnp(&child, command[0], NULL, &attributes, command, environ);
     posix_spawnattr_destroy(&attributes);
     if (error) {
-        fprintf(stderr, "%s: cannot run %s: %s\n", program_invocation_short_name, command[0],
-                strerror(error));
+        warnx("cannot run %s: %s", command[0], strerror(error));
     }
     return error ? 0 : child;
 }
@@ -148,9 +142,8 @@ int main(int argc, char **argv)
     session_finish(&session);
 
     if (session.transcript.lost) {
-        fprintf(stderr,
-                "%s: %" PRIu64 " records were lost, so %s has gaps; try a larger --buffer\n",
-                program_invocation_short_name, session.transcript.lost, options.path);
+        warnx("%" PRIu64 " records were lost, so %s has gaps; try a larger --buffer",
+              session.transcript.lost, options.path);
         return EXIT_LOST_RECORDS;
     }
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;

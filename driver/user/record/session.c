@@ -3,9 +3,9 @@
 
 #include "lib/command_line.h"
 
+#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -46,10 +46,8 @@ void session_start(struct session *session, const char *path, struct agx_record_
                   strerror(error));
     }
     if (!(settings.flags & AGX_RECORD_REGISTERS)) {
-        fprintf(stderr,
-                "%s: the kernel lacks CONFIG_TRACE_MMIO_ACCESS, so the trace will hold no register "
-                "accesses or messages\n",
-                program_invocation_short_name);
+        warnx("the kernel lacks CONFIG_TRACE_MMIO_ACCESS, so the trace will hold no register "
+              "accesses or messages");
     }
     transcript_start(&session->transcript, &session->output, &machine, &settings);
     session->flushed_ns = monotonic_ns();

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "selftest/selftest.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -37,12 +36,9 @@ void fixture_open_peer(struct fixture *peer, const struct fixture *fixture, uint
 void fixture_move_kernel_range(struct fixture *fixture)
 {
     const struct device *device = &fixture->device;
-    struct drm_asahi_vm_create create = {
-        .kernel_start = device->params.vm_end - device->params.vm_kernel_min_size,
-        .kernel_end = device->params.vm_end,
-    };
-    DEVICE_CALL(device, DRM_IOCTL_ASAHI_VM_CREATE, &create);
-    client_create_in(&fixture->client, device, create.vm_id, fixture->layout);
+    const uint64_t size = device->params.vm_kernel_min_size;
+    const uint32_t vm = vm_create_with_range(device, device->params.vm_end - size, size);
+    client_create_in(&fixture->client, device, vm, fixture->layout);
 }
 
 /* Returns once every process has closed the pipe's writing end, or has died. */
@@ -50,9 +46,7 @@ static void meet(const int pipe_ends[2])
 {
     char byte;
     close(pipe_ends[1]);
-    if (read(pipe_ends[0], &byte, 1) < 0) {
-        fatal("reading a pipe failed with %s", errno_name(errno));
-    }
+    require("reading a pipe", read(pipe_ends[0], &byte, 1));
     close(pipe_ends[0]);
 }
 
@@ -60,9 +54,7 @@ void fixture_in_processes(const struct fixture *fixture, uint32_t count,
                           void (*work)(struct fixture *peer, uint32_t number))
 {
     int start[2];
-    if (pipe(start) < 0) {
-        fatal("pipe failed with %s", errno_name(errno));
-    }
+    require("pipe", pipe(start));
     pid_t *children = allocate(count, sizeof(*children));
     for (uint32_t number = 0; number < count; number++) {
         children[number] = tap_fork();

@@ -2,43 +2,9 @@
 #include "selftest/gate.h"
 
 #include "selftest/expect.h"
+#include "selftest/sw_sync.h"
 
-#include <fcntl.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#define SW_SYNC_PATH "/sys/kernel/debug/sync/sw_sync"
 #define AMPLE_TIME_NS (20 * NS_PER_MS)
-
-/* The kernel exports no header for sw_sync. */
-struct sw_sync_create_fence {
-    uint32_t value;
-    char name[32];
-    int32_t file;
-};
-#define SW_SYNC_IOC_CREATE_FENCE _IOWR('W', 0, struct sw_sync_create_fence)
-#define SW_SYNC_IOC_INC _IOW('W', 1, uint32_t)
-
-int sw_sync_open(void)
-{
-    return open(SW_SYNC_PATH, O_RDWR | O_CLOEXEC);
-}
-
-int sw_sync_fence(int timeline, uint32_t value)
-{
-    struct sw_sync_create_fence fence = {.value = value, .name = "gate"};
-    if (ioctl(timeline, SW_SYNC_IOC_CREATE_FENCE, &fence) < 0) {
-        fatal("creating a sw_sync fence failed with %s", errno_name(errno));
-    }
-    return fence.file;
-}
-
-void sw_sync_advance(int timeline)
-{
-    if (ioctl(timeline, SW_SYNC_IOC_INC, &(uint32_t){1}) < 0) {
-        fatal("signalling a sw_sync fence failed with %s", errno_name(errno));
-    }
-}
 
 struct gate gate_create(const struct device *device)
 {

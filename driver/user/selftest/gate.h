@@ -1,21 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A fence that stays pending until the test opens it, from the kernel's sw_sync debug file. */
+/* A fence that stays pending until the test opens it, and jobs that wait for one. */
 #ifndef SELFTEST_GATE_H
 #define SELFTEST_GATE_H
 
 #include "selftest/job.h"
-
-/* A new timeline at 0, or -1; a sync file that signals when it reaches `value`; a step of 1. */
-int sw_sync_open(void);
-int sw_sync_fence(int timeline, uint32_t value);
-void sw_sync_advance(int timeline);
 
 struct gate {
     int timeline;
     struct drm_asahi_sync sync;
 };
 
-/* Skips the test without CONFIG_SW_SYNC, debugfs and root. */
+/* Skips the test if there is no sw_sync. */
 struct gate gate_create(const struct device *device);
 void gate_open(const struct gate *gate);
 

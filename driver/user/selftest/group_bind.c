@@ -7,6 +7,12 @@
 /* A last-level page table covers 2048 pages. */
 #define TABLE_SPAN (2048 * GPU_PAGE)
 
+/* The blocks of a VM's first tiler heap. */
+#define HEAP_START UINT64_C(0x1000088000)
+#define HEAP_BLOCKS 11
+#define HEAP_BLOCK_SIZE 0x20000
+#define HEAP_BLOCK_STRIDE 0x28000
+
 struct range {
     uint64_t start;
     uint64_t end;
@@ -191,9 +197,9 @@ static void closed_ranges(struct fixture *fixture)
     for (size_t i = 0; i < ARRAY_SIZE(fixed); i++) {
         check_closed(fixture, &buffer, fixed[i]);
     }
-    for (uint64_t block = 0; block < 11; block++) {
-        uint64_t tiler_heap = 0x1000088000 + block * 0x28000;
-        check_closed(fixture, &buffer, (struct range){tiler_heap, tiler_heap + 0x20000});
+    for (uint64_t block = 0; block < HEAP_BLOCKS; block++) {
+        uint64_t start = HEAP_START + block * HEAP_BLOCK_STRIDE;
+        check_closed(fixture, &buffer, (struct range){start, start + HEAP_BLOCK_SIZE});
     }
     uint64_t kernel_end = KERNEL_RANGE_START + fixture->device.params.vm_kernel_min_size;
     check_closed(fixture, &buffer, (struct range){KERNEL_RANGE_START, kernel_end});

@@ -4,7 +4,6 @@
 #include "selftest/gate.h"
 
 #include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define PROCESSES 4
@@ -92,7 +91,7 @@ static void killed_with_work_in_flight(struct fixture *fixture)
         raise(SIGKILL);
     }
     run_jobs_in_flight(fixture);
-    waitpid(child, NULL, 0);
+    tap_join_killed(child, SIGKILL);
     check_newcomer(fixture);
 }
 

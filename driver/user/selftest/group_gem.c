@@ -2,7 +2,6 @@
 #include "selftest/expect.h"
 #include "selftest/memory.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -59,15 +58,13 @@ static void private_buffer(struct fixture *fixture)
 static void shared_between_clients(struct fixture *fixture)
 {
     struct buffer buffer = random_buffer(fixture, 1);
-    struct drm_prime_handle prime = {.handle = buffer.handle, .flags = DRM_CLOEXEC | DRM_RDWR};
-    DEVICE_CALL(&fixture->device, DRM_IOCTL_PRIME_HANDLE_TO_FD, &prime);
+    int file = buffer_export(&fixture->device, buffer.handle);
 
     struct fixture peer;
     fixture_open_peer(&peer, fixture, 0);
-    DEVICE_CALL(&peer.device, DRM_IOCTL_PRIME_FD_TO_HANDLE, &prime);
-    close(prime.fd);
     /* The importer's handle, seen through the exporter's mapping. */
-    buffer.handle = prime.handle;
+    buffer.handle = buffer_import(&peer.device, file);
+    close(file);
     check_shared_with_gpu(&peer, &buffer);
 }
 

@@ -88,9 +88,8 @@ static void memory_limit(struct fixture *fixture)
     struct submit submit = {0};
     command = canvas_sketch(&canvas, fixture);
     submit_render(&submit, &command, 0, 0);
-    struct drm_asahi_submit again = submit_arguments(&submit, fixture->client.queue);
     expect_errno("another submit to that queue",
-                 device_ioctl(&fixture->device, DRM_IOCTL_ASAHI_SUBMIT, &again), ECANCELED);
+                 submit_try(&submit, &fixture->device, fixture->client.queue), ECANCELED);
 
     uint32_t queue = another_queue(fixture);
     expect_queue_renders(fixture, queue);

@@ -39,8 +39,8 @@ static void limits(struct fixture *fixture)
     EXPECT_PARAM(params, vm_start, GPU_PAGE);
     EXPECT_PARAM(params, vm_end, (UINT64_C(1) << 42) - 2 * GPU_PAGE);
     EXPECT_PARAM(params, vm_kernel_min_size, 0x20000000);
-    EXPECT_PARAM(params, max_commands_per_submission, 64);
-    EXPECT_PARAM(params, max_attachments, 16);
+    EXPECT_PARAM(params, max_commands_per_submission, MOST_COMMANDS);
+    EXPECT_PARAM(params, max_attachments, MOST_ATTACHMENTS);
     EXPECT_PARAM(params, command_timestamp_frequency_hz, NS_PER_SECOND);
 }
 

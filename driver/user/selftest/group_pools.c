@@ -81,12 +81,6 @@ static void idle_vms(struct fixture *fixture)
     expect_queue_works(fixture, fixture->client.queue);
 }
 
-static int try_submit(const struct fixture *fixture, const struct submit *submit)
-{
-    struct drm_asahi_submit arguments = submit_arguments(submit, fixture->client.queue);
-    return device_ioctl(&fixture->device, DRM_IOCTL_ASAHI_SUBMIT, &arguments);
-}
-
 /* Sends the VM's first submit as soon as a pool is free, and returns its fence. */
 static struct drm_asahi_sync start_when_free(struct fixture *fixture, struct submit *submit,
                                              uint32_t taken)
@@ -96,7 +90,7 @@ static struct drm_asahi_sync start_when_free(struct fixture *fixture, struct sub
     int tries = 0;
     int error;
     do {
-        error = try_submit(fixture, submit);
+        error = submit_try(submit, &fixture->device, fixture->client.queue);
     } while (error == ENOSPC && wait_a_little(&tries));
     if (error) {
         fatal("with %u pools taken, a VM's first submit failed with %s", taken, errno_name(error));
@@ -145,12 +139,12 @@ static void pools_run_out(struct fixture *fixture)
 
     struct refusal refusal;
     refusal_begin(&refusal, fixture);
-    expect_errno("compute with no pool left", try_submit(fixture, &refusal.sound), ENOSPC);
+    expect_errno("compute with no pool left", refusal_try(&refusal, &refusal.sound), ENOSPC);
     struct canvas canvas;
     struct submit render = {0};
     struct drm_asahi_cmd_render command = canvas_sketch(&canvas, fixture);
     submit_render(&render, &command, 0, 0);
-    expect_errno("a render with no pool left", try_submit(fixture, &render), ENOSPC);
+    expect_errno("a render with no pool left", refusal_try(&refusal, &render), ENOSPC);
     expect_queue_works(&peer, peer.client.queue);
 
     kill(holder, SIGCONT);
@@ -158,8 +152,7 @@ static void pools_run_out(struct fixture *fixture)
     take_pool(fixture, POOLS - 1);
     refusal_end(&refusal);
 
-    queue_destroy(&peer.device, peer.client.queue);
-    vm_destroy(&peer.device, peer.client.vm);
+    client_destroy(&peer.client);
     canvas_finish(&canvas, start_when_free(fixture, &render, POOLS - 1));
 }
 

@@ -4,45 +4,22 @@
 #include "selftest/expect.h"
 #include "selftest/gate.h"
 #include "selftest/memory.h"
+#include "selftest/udmabuf.h"
 
 #include <fcntl.h>
 #include <linux/dma-buf.h>
-#include <linux/udmabuf.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define UDMABUF_PATH "/dev/udmabuf"
 #define CLOSED_FILE 999
-
-static int require(const char *what, int result)
-{
-    if (result < 0) {
-        fatal("%s failed with %s", what, errno_name(errno));
-    }
-    return result;
-}
-
-static int export_buffer(const struct device *device, uint32_t handle)
-{
-    struct drm_prime_handle prime = {.handle = handle, .flags = DRM_CLOEXEC | DRM_RDWR};
-    DEVICE_CALL(device, DRM_IOCTL_PRIME_HANDLE_TO_FD, &prime);
-    return prime.fd;
-}
-
-static uint32_t import_buffer(const struct device *device, int file)
-{
-    struct drm_prime_handle prime = {.fd = file};
-    DEVICE_CALL(device, DRM_IOCTL_PRIME_FD_TO_HANDLE, &prime);
-    return prime.handle;
-}
 
 /* Imports a page, binds it at FREE_ADDRESS and maps it through the file. */
 static struct span attach(struct fixture *fixture, int file)
 {
-    struct buffer buffer = {.handle = import_buffer(&fixture->device, file), .size = GPU_PAGE};
+    struct buffer buffer = {.handle = buffer_import(&fixture->device, file), .size = GPU_PAGE};
     fixture_bind(fixture, bind_whole(&buffer, FREE_ADDRESS, BIND_READ_WRITE));
     void *cpu = mmap(NULL, GPU_PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     require("mmap of a dma-buf", cpu == MAP_FAILED ? -1 : 0);
@@ -63,15 +40,15 @@ static struct drm_asahi_cmd_render draw_into(struct canvas *canvas, struct fixtu
 static void one_handle_for_a_buffer(struct fixture *fixture)
 {
     struct buffer buffer = random_buffer(fixture, 3);
-    int file = export_buffer(&fixture->device, buffer.handle);
+    int file = buffer_export(&fixture->device, buffer.handle);
     expect_equal("the dma-buf's size", lseek(file, 0, SEEK_END), buffer.size);
-    expect_equal("the exporter's own import", import_buffer(&fixture->device, file), buffer.handle);
+    expect_equal("the exporter's own import", buffer_import(&fixture->device, file), buffer.handle);
 
     struct device other;
     device_open(&other);
-    uint32_t handle = import_buffer(&other, file);
+    uint32_t handle = buffer_import(&other, file);
     expect_equal("a second import",
-                 import_buffer(&other, export_buffer(&fixture->device, buffer.handle)), handle);
+                 buffer_import(&other, buffer_export(&fixture->device, buffer.handle)), handle);
     expect_bytes("the importer's mapping", buffer_map(&other, handle, buffer.size).cpu, buffer.cpu,
                  buffer.size);
 }
@@ -84,7 +61,7 @@ static void outlives_exporter(struct fixture *fixture)
     struct buffer buffer = buffer_create(&exporter, GPU_PAGE, 0, 0);
     memcpy(contents, random_buffer(fixture, 1).cpu, GPU_PAGE);
     memcpy(buffer.cpu, contents, GPU_PAGE);
-    int file = export_buffer(&exporter, buffer.handle);
+    int file = buffer_export(&exporter, buffer.handle);
     buffer_destroy(&exporter, &buffer);
     close(exporter.fd);
 
@@ -103,7 +80,7 @@ static bool is_readable(int file)
 static void picture_passes_between_clients(struct fixture *fixture)
 {
     struct gate gate = gate_create(&fixture->device);
-    int file = export_buffer(&fixture->device, random_buffer(fixture, 1).handle);
+    int file = buffer_export(&fixture->device, random_buffer(fixture, 1).handle);
     struct canvas canvas;
     struct drm_asahi_cmd_render render = draw_into(&canvas, fixture, file);
     struct submit producer = {0};
@@ -132,22 +109,12 @@ static void picture_passes_between_clients(struct fixture *fixture)
     expect_bytes("the other client's copy", copy.out.cpu, picture.cpu, GPU_PAGE);
 }
 
-static int create_foreign_page(void)
+static void foreign_buffer(struct fixture *fixture)
 {
     if (access(UDMABUF_PATH, R_OK | W_OK) != 0) {
         tap_skip("needs " UDMABUF_PATH);
     }
-    int memory = require("memfd_create", memfd_create("page", MFD_ALLOW_SEALING));
-    require("ftruncate", ftruncate(memory, GPU_PAGE));
-    require("F_ADD_SEALS", fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK));
-    int maker = require("opening " UDMABUF_PATH, open(UDMABUF_PATH, O_RDWR | O_CLOEXEC));
-    struct udmabuf_create create = {.memfd = memory, .size = GPU_PAGE};
-    return require("UDMABUF_CREATE", ioctl(maker, UDMABUF_CREATE, &create));
-}
-
-static void foreign_buffer(struct fixture *fixture)
-{
-    int file = create_foreign_page();
+    int file = require("making a udmabuf", udmabuf_create(GPU_PAGE));
     struct canvas canvas;
     struct drm_asahi_cmd_render render = draw_into(&canvas, fixture, file);
     canvas_finish(&canvas, render_start(fixture, &render, fixture->client.queue));
@@ -155,7 +122,7 @@ static void foreign_buffer(struct fixture *fixture)
     struct drm_asahi_gem_bind_object object = {
         .op = DRM_ASAHI_BIND_OBJECT_OP_BIND,
         .flags = DRM_ASAHI_BIND_OBJECT_USAGE_TIMESTAMPS,
-        .handle = import_buffer(&fixture->device, file),
+        .handle = buffer_import(&fixture->device, file),
         .range = GPU_PAGE,
     };
     expect_errno("giving the firmware a foreign buffer",
@@ -186,12 +153,8 @@ static void shared_timeline(struct fixture *fixture)
                                             .dst_handle = binary.handle};
     DEVICE_CALL(&other, DRM_IOCTL_SYNCOBJ_TRANSFER, &transfer);
     canvas_finish(&canvas, sync_import(device, sync_export(&other, binary)));
-
-    uint64_t reached = 0;
-    struct drm_syncobj_timeline_array query = {
-        .handles = (uintptr_t)&shared.handle, .points = (uintptr_t)&reached, .count_handles = 1};
-    DEVICE_CALL(&other, DRM_IOCTL_SYNCOBJ_QUERY, &query);
-    expect_equal("the other client's view of the timeline", reached, point.timeline_value);
+    expect_equal("the other client's view of the timeline", sync_reached(&other, shared.handle),
+                 point.timeline_value);
 }
 
 static void refusals(struct fixture *fixture)

@@ -77,9 +77,8 @@ static void destroy_refusals(struct fixture *fixture)
     struct job job = job_small(fixture);
     struct submit submit = {0};
     submit_job(&submit, &job);
-    struct drm_asahi_submit arguments = submit_arguments(&submit, destroy.queue_id);
-    expect_errno("a submit to a destroyed queue",
-                 device_ioctl(device, DRM_IOCTL_ASAHI_SUBMIT, &arguments), ENOENT);
+    expect_errno("a submit to a destroyed queue", submit_try(&submit, device, destroy.queue_id),
+                 ENOENT);
 }
 
 const struct group queue_group = {

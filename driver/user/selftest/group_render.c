@@ -2,7 +2,7 @@
 #include "selftest/expect.h"
 #include "selftest/render_tests.h"
 
-#include "../agx_uapi.h"
+#include "agx_uapi.h"
 
 #define WEDGES 40
 #define LONGEST_LEG 60

@@ -9,14 +9,13 @@
 #include <inttypes.h>
 
 #define SUBMITS_IN_FLIGHT 4
-#define MAX_BATCH 64
 #define USUAL_BATCH 16
 #define JOB_WORDS 4
 #define SUBMITS_PER_SHORT_QUEUE 16
 
 /* One submit's jobs. They are built once, and get new inputs for each use. */
 struct batch {
-    struct job jobs[MAX_BATCH];
+    struct job jobs[MOST_COMMANDS];
     size_t count;
     struct drm_asahi_sync done;
 };
@@ -78,7 +77,7 @@ static void start_batch(struct worker *worker, struct batch *batch, size_t count
 
 static size_t choose_count(struct fixture *fixture, uint64_t left)
 {
-    uint32_t most = fixture_random(fixture) % 8 == 0 ? MAX_BATCH : USUAL_BATCH;
+    uint32_t most = fixture_random(fixture) % 8 == 0 ? MOST_COMMANDS : USUAL_BATCH;
     uint32_t count = 1 + fixture_random(fixture) % most;
     return count < left ? count : left;
 }
@@ -88,7 +87,7 @@ static void work(struct fixture *fixture, uint32_t number)
     struct worker worker = {.fixture = fixture, .number = number};
     for (size_t i = 0; i < SUBMITS_IN_FLIGHT; i++) {
         worker.batches[i].done = sync_create(&fixture->device);
-        for (size_t j = 0; j < MAX_BATCH; j++) {
+        for (size_t j = 0; j < MOST_COMMANDS; j++) {
             worker.batches[i].jobs[j] =
                 job_create(fixture, j % 2 ? &operation_mix : &operation_add, JOB_WORDS);
         }

@@ -2,9 +2,6 @@
 #include "selftest/memory.h"
 #include "selftest/refusal.h"
 
-#define MAX_COMMANDS 64
-#define MAX_ATTACHMENTS 16
-#define MAX_SAMPLERS 1024
 #define SAMPLER_SIZE 8
 
 /* As from a newer user space. */
@@ -20,14 +17,14 @@ static void run_submit(struct fixture *fixture, struct submit *submit)
 
 static void most_commands(struct fixture *fixture)
 {
-    struct job jobs[MAX_COMMANDS];
+    struct job jobs[MOST_COMMANDS];
     struct submit submit = {0};
-    for (size_t i = 0; i < MAX_COMMANDS; i++) {
+    for (size_t i = 0; i < MOST_COMMANDS; i++) {
         jobs[i] = i == 0 ? job_small(fixture) : job_after(fixture, &jobs[i - 1]);
         submit_compute(&submit, &jobs[i].command, i);
     }
     run_submit(fixture, &submit);
-    vector_check("end of the chain", &jobs[MAX_COMMANDS - 1].out);
+    vector_check("end of the chain", &jobs[MOST_COMMANDS - 1].out);
 }
 
 static void stream_in_two_pieces(struct fixture *fixture)
@@ -75,15 +72,12 @@ static void attach_output(struct drm_asahi_attachment *list, size_t count, const
 static void attachments(struct fixture *fixture)
 {
     struct job job = job_small(fixture);
-    struct drm_asahi_attachment list[MAX_ATTACHMENTS];
-    attach_output(list, MAX_ATTACHMENTS, &job);
+    struct drm_asahi_attachment list[MOST_ATTACHMENTS];
+    attach_output(list, MOST_ATTACHMENTS, &job);
     struct submit submit = {0};
-    submit_append(&submit, attachments_header(MAX_ATTACHMENTS), list);
+    submit_append(&submit, attachments_header(MOST_ATTACHMENTS), list);
     /* Barriers count only hardware commands, and there are no earlier renders to wait for. */
-    struct drm_asahi_cmd_header header = command_header(DRM_ASAHI_CMD_COMPUTE, sizeof(job.command));
-    header.vdm_barrier = 0;
-    header.cdm_barrier = 0;
-    submit_append(&submit, header, &job.command);
+    submit_compute_after(&submit, &job.command, 0, 0);
     submit_append(&submit, attachments_header(0), list);
     run_submit(fixture, &submit);
     vector_check("output", &job.out);
@@ -129,7 +123,7 @@ static void header_refusals(struct fixture *fixture)
 #undef REFUSED
 
     struct submit submit = refusal.sound;
-    for (size_t i = 0; i < MAX_COMMANDS; i++) {
+    for (size_t i = 0; i < MOST_COMMANDS; i++) {
         submit_append(&submit, header, &grown.command);
     }
     expect_errno("one command too many", refusal_try(&refusal, &submit), EINVAL);
@@ -162,7 +156,7 @@ static void compute_refusals(struct fixture *fixture)
     command.sampler_heap = heap->address;
     command.sampler_count = 2;
     REFUSED(sampler_count = 0, EINVAL);
-    REFUSED(sampler_count = MAX_SAMPLERS + 1, EINVAL);
+    REFUSED(sampler_count = MOST_SAMPLERS + 1, EINVAL);
     REFUSED(sampler_heap = 0, EINVAL);
     REFUSED(sampler_heap += SAMPLER_SIZE / 2, EINVAL);
     REFUSED(sampler_heap = heap_end - SAMPLER_SIZE, EINVAL);
@@ -174,7 +168,7 @@ static void attachment_refusals(struct fixture *fixture)
 {
     struct refusal refusal;
     refusal_begin(&refusal, fixture);
-    struct drm_asahi_attachment list[MAX_ATTACHMENTS + 1];
+    struct drm_asahi_attachment list[MOST_ATTACHMENTS + 1];
     attach_output(list, ARRAY_SIZE(list), &refusal.job);
     struct drm_asahi_cmd_header header = attachments_header(1);
 #define REFUSED(change)                              \

@@ -68,12 +68,8 @@ static void timeline_relay(struct fixture *fixture)
         links[i] = sync_point(timeline, UINT32_MAX - 25 + 10 * i);
     }
     relay(fixture, links);
-
-    uint64_t point = 0;
-    struct drm_syncobj_timeline_array query = {
-        .handles = (uintptr_t)&timeline.handle, .points = (uintptr_t)&point, .count_handles = 1};
-    DEVICE_CALL(&fixture->device, DRM_IOCTL_SYNCOBJ_QUERY, &query);
-    expect_equal("the timeline's value", point, links[RELAY_JOBS].timeline_value);
+    expect_equal("the timeline's value", sync_reached(&fixture->device, timeline.handle),
+                 links[RELAY_JOBS].timeline_value);
 }
 
 static void every_input_holds(struct fixture *fixture)

@@ -4,12 +4,11 @@
 
 #include "lib/command_line.h"
 
-#include <getopt.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#define MAX_JOBS UINT32_MAX
 /* With fewer, chance decides whether every ioctl is reached. */
 #define MIN_CALLS 3000
 /* Each busy VM takes one of the GPU's 57 private-memory pools. */
@@ -20,6 +19,8 @@ static const struct group *const groups[] = {
     &submit_group, &sync_group,    &timestamps_group, &clients_group, &render_group, &heap_group,
     &prime_group,  &pools_group,   &limit_group,      &stress_group,  &fuzz_group,
 };
+
+static const struct options defaults = {.seed = 1, .jobs = 100000, .calls = 6000, .processes = 4};
 
 struct test_run {
     const struct options *options;
@@ -41,16 +42,16 @@ static void print_help(void)
            "Tests the GPU driver through its render node and prints TAP.\n"
            "With no GROUP, runs all but limit, stress and fuzz.\n"
            "\n"
-           "  --seed N       Chooses the input data (1)\n"
+           "  --seed N       Chooses the input data (%" PRIu64 ")\n"
            "  --order ORDER  clients: which of two goes first, forward or reverse (forward)\n"
-           "  --jobs N       stress: jobs in all (100000)\n"
-           "  --calls N      fuzz: calls in each test (6000)\n"
-           "  --processes N  stress, fuzz: processes that share them, up to %d (4)\n"
+           "  --jobs N       stress: jobs in all (%" PRIu64 ")\n"
+           "  --calls N      fuzz: calls in each test (%" PRIu64 ")\n"
+           "  --processes N  stress, fuzz: processes that share them, up to %d (%" PRIu64 ")\n"
            "  --list         Lists the groups\n"
            "  -h, --help     Shows this text\n"
            "\n"
            "Groups:\n",
-           MAX_PROCESSES);
+           defaults.seed, defaults.jobs, defaults.calls, MAX_PROCESSES, defaults.processes);
     print_groups("  ");
     puts("\nExit status: 0 if no test failed, 1 if one did or there is no GPU, 2 for bad usage.");
 }
@@ -76,11 +77,9 @@ static struct options parse_options(int argc, char **argv)
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    struct options options = {.seed = 1, .jobs = 100000, .calls = 6000, .processes = 4};
-    for (;;) {
-        switch (getopt_long(argc, argv, "h", known, NULL)) {
-        case -1:
-            return options;
+    struct options options = defaults;
+    for (int option; (option = next_option(argc, argv, "h", known, print_help)) != -1;) {
+        switch (option) {
         case 's':
             options.seed = parse_number("--seed", optarg, 0, UINT64_MAX);
             break;
@@ -88,10 +87,10 @@ static struct options parse_options(int argc, char **argv)
             options.reverse = parse_reverse(optarg);
             break;
         case 'j':
-            options.jobs = parse_number("--jobs", optarg, 1, MAX_JOBS);
+            options.jobs = parse_number("--jobs", optarg, 1, UINT32_MAX);
             break;
         case 'c':
-            options.calls = parse_number("--calls", optarg, MIN_CALLS, MAX_JOBS);
+            options.calls = parse_number("--calls", optarg, MIN_CALLS, UINT32_MAX);
             break;
         case 'p':
             options.processes = parse_number("--processes", optarg, 1, MAX_PROCESSES);
@@ -99,13 +98,9 @@ static struct options parse_options(int argc, char **argv)
         case 'l':
             print_groups("");
             finish(true);
-        case 'h':
-            print_help();
-            finish(true);
-        default:
-            usage_error("bad options"); /* getopt_long() has said which */
         }
     }
+    return options;
 }
 
 static const struct group *find_group(const char *name)

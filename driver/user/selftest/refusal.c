@@ -13,8 +13,7 @@ void refusal_begin(struct refusal *refusal, struct fixture *fixture)
 
 int refusal_try(const struct refusal *refusal, const struct submit *submit)
 {
-    struct drm_asahi_submit arguments = submit_arguments(submit, refusal->fixture->client.queue);
-    return device_ioctl(&refusal->fixture->device, DRM_IOCTL_ASAHI_SUBMIT, &arguments);
+    return submit_try(submit, &refusal->fixture->device, refusal->fixture->client.queue);
 }
 
 int refusal_try_command(const struct refusal *refusal, struct drm_asahi_cmd_header header,

@@ -4,12 +4,11 @@
 #include "selftest/render_tests.h"
 #include "selftest/stopwatch.h"
 
-#include "../agx_uapi.h"
+#include "agx_uapi.h"
 
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define NO_BARRIER DRM_ASAHI_BARRIER_NONE
@@ -39,9 +38,8 @@ void compute_waits_for_render(struct fixture *fixture)
 
         struct submit submit = {0};
         submit_render(&submit, &render, NO_BARRIER, NO_BARRIER);
-        struct drm_asahi_cmd_header header = command_header(DRM_ASAHI_CMD_COMPUTE, sizeof(compute));
-        header.vdm_barrier = barrier_after(fixture, &submit, split, 1);
-        submit_append(&submit, header, &compute);
+        uint16_t barrier = barrier_after(fixture, &submit, split, 1);
+        submit_compute_after(&submit, &compute, barrier, NO_BARRIER);
         canvas_finish(&canvas, submit_start(&submit, &fixture->device, fixture->client.queue));
         expect_bytes("the copy of the picture", copy.cpu, pixels->cpu, pixels->size);
     }
@@ -179,8 +177,7 @@ void renders_outlive_queue_and_vm(struct fixture *fixture)
     canvas_finish(&canvas, done);
 
     done = put_in_flight(&canvas, fixture, fixture->client.queue);
-    queue_destroy(&fixture->device, fixture->client.queue);
-    vm_destroy(&fixture->device, fixture->client.vm);
+    client_destroy(&fixture->client);
     canvas_finish(&canvas, done);
 }
 
@@ -199,7 +196,11 @@ void client_ends_while_rendering(struct fixture *fixture)
             _exit(0);
         }
         canvas_finish(&canvas, start_slow(&canvas, fixture, fixture->client.queue));
-        waitpid(child, NULL, 0);
+        if (killed) {
+            tap_join_killed(child, SIGKILL);
+        } else {
+            tap_join(child);
+        }
 
         /* A newcomer gets the same addresses, and probably the same heap slot. */
         fixture_open_peer(&peer, fixture, 2 + killed);

@@ -7,14 +7,11 @@
 
 #define MAX_SIDE 16384
 #define MAX_LAYERS 2048
-#define MAX_SAMPLERS 1024
-#define MAX_COMMANDS 64
 
 /* Between the client's two shader heaps. */
 #define UNMAPPED_USC 0x800000
 #define READ_ONLY_ADDRESS USC_BASE
 
-#define LAYER_PAGES(pages) (((pages)-1U) << 14 | 1)
 #define METADATA_LINES(lines) (((lines)-1U) << 14)
 
 struct trial {
@@ -96,7 +93,7 @@ void render_address_refusals(struct fixture *fixture)
     struct span page = client_map(&fixture->client, GPU_PAGE);
     trial.command.isp_dbias_base = trial.command.isp_oclqry_base = page.address;
     trial.command.sampler_heap = page.address;
-    trial.command.sampler_count = MAX_SAMPLERS;
+    trial.command.sampler_count = MOST_SAMPLERS;
 
     REFUSED(vdm_ctrl_stream_base = 0, EINVAL);
     REFUSED(vdm_ctrl_stream_base += 2, EINVAL);
@@ -114,9 +111,9 @@ void render_address_refusals(struct fixture *fixture)
     REFUSED(isp_oclqry_base = UINT64_MAX - 7, EINVAL);
     REFUSED(sampler_heap = 0, EINVAL);
     REFUSED(sampler_heap += 4, EINVAL);
-    REFUSED(sampler_heap += GPU_PAGE - (MAX_SAMPLERS - 1) * sizeof(uint64_t), EINVAL);
+    REFUSED(sampler_heap += GPU_PAGE - (MOST_SAMPLERS - 1) * sizeof(uint64_t), EINVAL);
     REFUSED(sampler_count = 0, EINVAL);
-    REFUSED(sampler_count = MAX_SAMPLERS + 1, EINVAL);
+    REFUSED(sampler_count = MOST_SAMPLERS + 1, EINVAL);
     trial_end(&trial);
 }
 
@@ -162,9 +159,8 @@ static void refuse_zls(struct trial *trial, const char *name, struct drm_asahi_z
         {"low bits in the metadata stride", {base, page, stride, 1}},
         {"an unmapped base", {.base = FREE_ADDRESS, .stride = stride}},
         {"a read-only base",
-         {.base = trial->canvas.pass.client->context.span.address, .stride = LAYER_PAGES(1)}},
-        {"a layer past the end",
-         {.base = base, .stride = LAYER_PAGES(image->span.size / GPU_PAGE)}},
+         {.base = trial->canvas.pass.client->context.span.address, .stride = ZLS_STRIDE(1)}},
+        {"a layer past the end", {.base = base, .stride = ZLS_STRIDE(image->span.size / GPU_PAGE)}},
         {"unmapped metadata", {base, FREE_ADDRESS, stride, 0}},
         {"read-only metadata", {base, READ_ONLY_ADDRESS, stride, 0}},
         {"metadata past the end", {base, page, stride, METADATA_LINES(GPU_PAGE / 128)}},
@@ -232,7 +228,7 @@ void render_header_refusals(struct fixture *fixture)
     REFUSED_HEADER(size = sizeof(grown));
 
     struct submit submit = trial.refusal.sound;
-    for (size_t i = 0; i < MAX_COMMANDS; i++) {
+    for (size_t i = 0; i < MOST_COMMANDS; i++) {
         submit_append(&submit, header, &trial.command);
     }
     expect_errno("one command too many", refusal_try(&trial.refusal, &submit), EINVAL);

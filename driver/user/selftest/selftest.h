@@ -6,6 +6,11 @@
 #include "lib/client.h"
 #include "lib/tap.h"
 
+/* What the driver must take, and no more. */
+#define MOST_COMMANDS 64
+#define MOST_ATTACHMENTS 16
+#define MOST_SAMPLERS 1024
+
 struct options {
     uint64_t seed;
     uint64_t jobs;
