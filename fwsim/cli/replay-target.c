@@ -18,7 +18,7 @@ static void show_console(G_GNUC_UNUSED void *opaque, const char *line)
     cli_fail(CLI_OK, "m1n1: %s", line);
 }
 
-static void show_progress(G_GNUC_UNUSED void *opaque, const struct target_result *result)
+static void show_progress(const struct target_result *result)
 {
     progress_show("%" PRIu64 " jobs compared", result->jobs_same + result->jobs_differ);
 }
@@ -100,7 +100,6 @@ static bool run_on_mac(struct playing *playing, struct mac *mac, struct target_r
         return false;
     }
     const struct trace_header header = target_trace_header(mac, playing->trace);
-    const struct target_options options = {.progress = show_progress};
     const char *record = playing->model.record;
     g_auto(DerivedTrace) recording = {0};
     if (record &&
@@ -108,7 +107,7 @@ static bool run_on_mac(struct playing *playing, struct mac *mac, struct target_r
         return false;
     }
     mac->recorder = recording.writer;
-    const bool played = target_replay(mac, playing->trace, &options, result, error);
+    const bool played = target_replay(mac, playing->trace, show_progress, result, error);
     mac->recorder = NULL;
     progress_erase();
     return played && (!record || derived_trace_commit(&recording, error));

@@ -148,7 +148,7 @@ static struct adt_span find_child(struct adt_span rest, const char *name, size_t
     return (struct adt_span){0};
 }
 
-struct adt_span adt_find_node(struct adt_span tree, const char *path)
+static struct adt_span find_node(struct adt_span tree, const char *path)
 {
     for (path += strspn(path, "/"); *path && tree.bytes; path += strspn(path, "/")) {
         const size_t length = strcspn(path, "/");
@@ -160,7 +160,7 @@ struct adt_span adt_find_node(struct adt_span tree, const char *path)
 
 struct adt_span adt_find(struct adt_span tree, const char *path, const char *property)
 {
-    struct adt_span node = adt_find_node(tree, path);
+    struct adt_span node = find_node(tree, path);
     struct adt_span value;
     uint64_t children;
     return take_properties(&node, property, &value, &children) ? value : (struct adt_span){0};

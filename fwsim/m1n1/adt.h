@@ -32,7 +32,6 @@ struct adt_span {
 };
 
 /* The tree is untrusted: whatever lies in a damaged part is not found. */
-struct adt_span adt_find_node(struct adt_span tree, const char *path);
 struct adt_span adt_find(struct adt_span tree, const char *path, const char *property);
 
 /* False unless the property has 4 or 8 bytes. */

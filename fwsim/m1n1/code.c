@@ -5,7 +5,6 @@
 
 #include "core/core.h"
 #include "m1n1/a64.h"
-#include "m1n1/protocol.h"
 #include "util/bytes.h"
 
 #define REGISTER BITS(4, 0)
@@ -58,8 +57,7 @@ static bool execute(struct stand_in *mac, uint32_t word, uint64_t *x)
         stand_in_clean_cache(mac, *operand, 1);
         return true;
     case SYS(3, 7, 4, 1): /* DC ZVA */
-        return stand_in_write(mac, *operand / PROXY_CACHE_LINE * PROXY_CACHE_LINE, zero_page,
-                              PROXY_CACHE_LINE);
+        return stand_in_write(mac, *operand / CACHE_LINE * CACHE_LINE, zero_page, CACHE_LINE);
     case SYS(0, 7, 6, 1):  /* DC IVAC */
     case SYS(3, 7, 11, 1): /* DC CVAU */
     case SYS(3, 7, 5, 1):  /* IC IVAU */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "m1n1/device-tree.h"
 
-#include "util/bytes.h"
+#include "m1n1/tables.h"
 #include "util/error.h"
 
 /* Of the root. No Mac has it, so nothing that this machine answers can pass for hardware. */
@@ -68,12 +68,14 @@ uint32_t tree_chip_id(const struct chip *chip)
     return platform_of(chip)->chip_id;
 }
 
-const struct chip *tree_chip_with_id(uint64_t chip_id)
+static const struct chip *chip_with_id(uint64_t chip_id)
 {
-    const struct chip *chip;
-    for (uint64_t id = 0; (chip = chip_find(id)) && tree_chip_id(chip) != chip_id; id++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(platforms); i++) {
+        if (platforms[i].chip_id == chip_id) {
+            return chip_named(platforms[i].chip_name);
+        }
     }
-    return chip;
+    return NULL;
 }
 
 const char *tree_region_name(enum fwsim_region region)
@@ -120,7 +122,7 @@ static void add_power_nodes(struct adt_writer *tree, const struct platform *plat
 {
     static const uint8_t devices[2 * POWER_DEVICE_SIZE] = {0};
     static const uint32_t pmu_address[] = {0xe, 3, 0, 0, 0, 0, 0, 0};
-    const struct fwsim_range spmi = {TREE_SPMI_BASE - platform->bus.base, 0x4000};
+    const struct fwsim_range spmi = {TREE_SPMI_BASE - platform->bus.base, TREE_SPMI_SIZE};
 
     adt_begin_node(tree, "pmgr");
     adt_add(tree, "devices", devices, sizeof(devices));
@@ -172,7 +174,8 @@ static void add_gpu(struct adt_writer *tree, const struct machine_description *m
     adt_add_text(tree, "compatible", platform->gpu_compatible);
     adt_add(tree, "reg", registers, sizeof(registers));
     add_regions(tree, machine);
-    add_range(tree, "rtkit-private-vm-region", (struct fwsim_range){BITS(63, 42), BIT(37)});
+    add_range(tree, "rtkit-private-vm-region",
+              (struct fwsim_range){MMU_UPPER_HALF, FIRMWARE_ROOT_ENTRIES * mmu_span(MMU_ROOT)});
     adt_add(tree, "perf-states", states, sizeof(states));
     adt_add_u32(tree, "perf-state-count", PERFORMANCE_STATES);
     adt_end_node(tree);
@@ -226,7 +229,7 @@ static bool read_range(struct adt_span tree, const char *stem, struct fwsim_rang
         !adt_find_number(tree, TREE_GPU, size, &range->size)) {
         return FAIL(error, "its device tree lacks " TREE_GPU "/%s or %s", base, size);
     }
-    if (!range->size || (range->base | range->size) & ~BITS(41, 14)) {
+    if (!range->size || (range->base | range->size) & ~MMU_ENTRY_ADDRESS) {
         return FAIL(error, "region %s of its device tree is not whole pages of RAM", stem);
     }
     return true;
@@ -241,7 +244,7 @@ bool device_tree_read(struct adt_span tree, struct machine_description *machine,
     }
     *machine = (struct machine_description){
         .chip_id = (uint32_t)chip_id,
-        .chip = tree_chip_with_id(chip_id),
+        .chip = chip_with_id(chip_id),
         .is_simulated = adt_find(tree, "/", SIMULATOR_MARK).bytes != NULL,
     };
     g_strlcpy(machine->firmware_build, build, sizeof(machine->firmware_build));

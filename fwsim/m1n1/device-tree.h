@@ -12,6 +12,7 @@
 
 /* The A18 Pro's. The M4's tree gives the same, which is the simulator's choice. */
 #define TREE_SPMI_BASE UINT64_C(0x308714000)
+#define TREE_SPMI_SIZE 0x4000
 
 struct machine_description {
     uint32_t chip_id;        /* as in T8132 */
@@ -22,7 +23,6 @@ struct machine_description {
 };
 
 uint32_t tree_chip_id(const struct chip *chip);
-const struct chip *tree_chip_with_id(uint64_t chip_id);
 
 /* Such as "gpu-region". With "-base" and "-size", it names the region's properties. */
 const char *tree_region_name(enum fwsim_region region);

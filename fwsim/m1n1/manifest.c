@@ -8,8 +8,7 @@
 #include <unistd.h>
 
 #include "util/error.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "util/text.h"
 
 enum {
     MANIFEST_LIMIT_MIB = 256,
@@ -99,9 +98,13 @@ static bool is_plain_json(const char *text, GError **error)
     return true;
 }
 
-static JsonObject *parse_text(const char *text, GError **error)
+static JsonObject *parse_text(const char *text, size_t size, GError **error)
 {
     g_autoptr(JsonParser) parser = json_parser_new();
+    if (strlen(text) < size) {
+        error_set(error, "byte %zu is zero, so it is not JSON", strlen(text));
+        return NULL;
+    }
     text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     if (text[strspn(text, " \t\r\n")] != '{') {
         error_set(error, "not a JSON object");
@@ -125,9 +128,10 @@ JsonObject *manifest_parse(int fd, const char *name, GError **error)
         error_set(error, "%s: larger than %d MiB", name, MANIFEST_LIMIT_MIB);
         return NULL;
     }
-    char *text = g_malloc0((size_t)status.st_size + 1);
-    const bool was_read = manifest_read_file(fd, name, 0, text, (size_t)status.st_size, error);
-    JsonObject *root = was_read ? parse_text(text, error) : NULL;
+    const size_t size = (size_t)status.st_size;
+    char *text = g_malloc0(size + 1);
+    const bool was_read = manifest_read_file(fd, name, 0, text, size, error);
+    JsonObject *root = was_read ? parse_text(text, size, error) : NULL;
     g_free(text);
     if (was_read && !root) {
         g_prefix_error(error, "%s: ", name);

@@ -29,11 +29,20 @@ static uint64_t access_word(struct stand_in *mac, uint64_t opcode, const uint64_
         return row == PROXY_WRITE ? 0 : stand_in_load(mac, address, size);
     }
     uint64_t value = stand_in_load(mac, address, size);
-    if (row != PROXY_READ) {
-        value = row == PROXY_SET_BITS ? value | arguments[1] : value & ~arguments[1];
-        value |= row == PROXY_MASK ? arguments[2] : 0;
-        stand_in_store(mac, address, size, value);
+    switch (row) {
+    case PROXY_SET_BITS:
+        value |= arguments[1];
+        break;
+    case PROXY_CLEAR_BITS:
+        value &= ~arguments[1];
+        break;
+    case PROXY_MASK:
+        value = (value & ~arguments[1]) | arguments[2];
+        break;
+    default:
+        return load_le(&value, size);
     }
+    stand_in_store(mac, address, size, value);
     return load_le(&value, size);
 }
 
@@ -61,7 +70,7 @@ static bool copy(struct stand_in *mac, uint64_t target, uint64_t source, unsigne
     const size_t step =
         ahead > 0 && ahead < sizeof(bytes) ? MAX(ahead - ahead % width, width) : sizeof(bytes);
     size -= size % width;
-    if (size / step > mac->page_limit * (FWSIM_PAGE_SIZE / PROXY_CACHE_LINE)) {
+    if (size / step > mac->page_limit * (FWSIM_PAGE_SIZE / CACHE_LINE)) {
         return stand_in_refuse(mac, "a copy of 0x%" PRIx64 " bytes is too long", size);
     }
     bool good = stand_in_check_ram(mac, "copy", source, size) &&
@@ -144,7 +153,7 @@ static bool run_on_memory(struct stand_in *mac, uint64_t opcode, const uint64_t 
                                                  proxy_opcode_size(opcode), arguments[2]);
     }
     if (opcode == PROXY_ZERO_LINES) {
-        const uint64_t line = PROXY_CACHE_LINE;
+        const uint64_t line = CACHE_LINE;
         return stand_in_check_ram(mac, "zero", arguments[0], arguments[1]) &&
                fill(mac, arguments[0] / line * line, 0, 1, (arguments[1] + line - 1) / line * line);
     }

@@ -13,7 +13,6 @@ enum proxy_frame_kind {
     PROXY_FRAME_READ = 2,
     PROXY_FRAME_WRITE = 3,
     PROXY_FRAME_BOOT = 4, /* from the target, unasked; also announces an exception */
-    PROXY_FRAME_EVENT = 5,
 };
 
 enum proxy_status {
@@ -56,7 +55,6 @@ enum proxy_opcode {
 
     PROXY_FIRST_CACHE_OPERATION = 0x300,
     PROXY_INVALIDATE_CODE = 0x302,
-    PROXY_INVALIDATE_DATA = 0x303,
     PROXY_ZERO_LINES = 0x307,
     PROXY_CLEAN = 0x308,
     PROXY_CLEAN_FOR_CODE = 0x309,
@@ -74,7 +72,6 @@ enum {
     PROXY_WIDTHS = 4,
     PROXY_ARGUMENTS = 6,
     PROXY_GUARD_SKIP = 1, /* count an exception, and go on after the instruction */
-    PROXY_CACHE_LINE = 64,
 };
 
 /* m1n1 maps RAM again at these bits, with other permissions. Both together allow execution. */

@@ -13,6 +13,9 @@
 /* Long enough for the recorder's checkpoint. */
 #define LINGER_NS MILLISECONDS(100)
 
+/* Of one read or write. */
+#define TRANSFER_LIMIT (UINT64_C(1) << 30)
+
 enum {
     MOST_REPORTS_SENT = 100,
 };
@@ -73,10 +76,10 @@ static void serve_operation(struct server *server)
 static bool transfer_is_within_limit(struct server *server)
 {
     const uint64_t size = server->talk.request.transfer.size;
-    return size <= SERVER_TRANSFER_LIMIT ||
+    return size <= TRANSFER_LIMIT ||
            stand_in_refuse(&server->mac,
                            "a transfer of 0x%" PRIx64 " bytes is over the limit of 0x%" PRIx64,
-                           size, SERVER_TRANSFER_LIMIT);
+                           size, TRANSFER_LIMIT);
 }
 
 static void serve_read(struct server *server)

@@ -6,9 +6,6 @@
 #include "m1n1/protocol.h"
 #include "m1n1/stand-in.h"
 
-/* Of one read or write. */
-#define SERVER_TRANSFER_LIMIT (UINT64_C(1) << 30)
-
 /* What a new connection or a reboot forgets. */
 struct conversation {
     uint64_t features;

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The manifest is printed by hand, since json-glib has no unsigned numbers. */
 #include "m1n1/snapshot.h"
 
 #include <errno.h>
@@ -10,59 +9,77 @@
 #include "m1n1/device-tree.h"
 #include "m1n1/tables.h"
 #include "util/error.h"
+#include "util/json-stream.h"
 
 /* The number that the format gives to the firmware's own address space. */
 #define FIRMWARE_CONTEXT MMU_CONTEXTS
 
+struct listed_page {
+    uint64_t address;
+    guint number; /* from 1 */
+};
+
 /* Pages in the order in which they were met. */
 struct page_list {
     GArray *addresses;
-    GHashTable *indices; /* from 1 */
+    GHashTable *listed;
+};
+
+struct root {
+    uint64_t context;
+    uint64_t halves[2]; /* the lower's table and the upper's; 0 for none */
+};
+
+struct mapping {
+    uint64_t address;
+    uint64_t entry;
 };
 
 struct exporter {
     const char *folder;
     struct trace_image *image;
     const struct core *core;
-    FILE *manifest;
+    struct json_stream manifest;
     struct page_list data;
     struct page_list tables;
-    uint64_t visited;      /* tables and mappings */
-    GString *table_text;   /* of the half that is being visited */
-    GString *mapping_text; /* the same */
+    uint64_t visited; /* tables and mappings */
+    GArray *mappings; /* of the half that was visited last */
 };
 
 static struct page_list page_list_new(void)
 {
-    return (struct page_list){g_array_new(FALSE, FALSE, sizeof(uint64_t)),
-                              g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL)};
+    return (struct page_list){g_array_new(FALSE, FALSE, sizeof(uint64_t)), address_set_new(g_free)};
 }
 
 static void page_list_clear(struct page_list *list)
 {
     g_array_unref(list->addresses);
-    g_hash_table_unref(list->indices);
+    g_hash_table_unref(list->listed);
 }
 
 static guint page_list_add(struct page_list *list, uint64_t address)
 {
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(list->indices, &address));
-    if (!number) {
-        number = g_array_append_val(list->addresses, address)->len;
-        g_hash_table_insert(list->indices, g_memdup2(&address, sizeof(address)),
-                            GUINT_TO_POINTER(number));
+    struct listed_page *page = address_set_provide(list->listed, address, sizeof(*page));
+    if (!page->number) {
+        page->number = g_array_append_val(list->addresses, address)->len;
     }
-    return number - 1;
+    return page->number - 1;
 }
 
-static bool note_table(void *opaque, uint64_t physical, G_GNUC_UNUSED enum table_level level,
-                       G_GNUC_UNUSED uint64_t address)
+static bool put_table(void *opaque, uint64_t physical, G_GNUC_UNUSED enum mmu_level level)
 {
     struct exporter *exporter = opaque;
     page_list_add(&exporter->tables, physical);
-    g_string_append_printf(exporter->table_text, "%s%" PRIu64,
-                           exporter->table_text->len ? ", " : "", physical);
+    json_put_number(&exporter->manifest, NULL, physical);
     return ++exporter->visited <= SNAPSHOT_PAGE_LIMIT;
+}
+
+static void note_mapping(void *opaque, uint64_t address, uint64_t entry)
+{
+    struct exporter *exporter = opaque;
+    const struct mapping mapping = {address, entry};
+    g_array_append_val(exporter->mappings, mapping);
+    exporter->visited++;
 }
 
 /* Registers have no content, and a reserved region's is not saved page by page. */
@@ -75,78 +92,107 @@ static bool has_own_content(const struct core *core, uint64_t physical)
     return is_own;
 }
 
-static void note_mapping(void *opaque, uint64_t address, uint64_t entry)
+static void put_mappings(struct exporter *exporter, const GArray *mappings)
 {
-    struct exporter *exporter = opaque;
-    GString *text = exporter->mapping_text;
-    const uint64_t physical = entry & MMU_ENTRY_ADDRESS;
+    struct json_stream *json = &exporter->manifest;
 
-    exporter->visited++;
-    g_string_append_printf(text,
-                           "%s\n   {\"va\": %" PRIu64 ", \"pa\": %" PRIu64 ", \"pte\": %" PRIu64
-                           ", \"blob_index\": ",
-                           text->len ? "," : "", address, physical, entry);
-    if (has_own_content(exporter->core, physical)) {
-        g_string_append_printf(text, "%u}", page_list_add(&exporter->data, physical));
-    } else {
-        g_string_append(text, "null}");
+    json_open_array(json, "mappings");
+    for (guint i = 0; i < mappings->len; i++) {
+        const struct mapping mapping = g_array_index(mappings, struct mapping, i);
+        const uint64_t physical = mapping.entry & MMU_ENTRY_ADDRESS;
+        json_open_object(json, NULL);
+        json_put_number(json, "va", mapping.address);
+        json_put_number(json, "pa", physical);
+        json_put_number(json, "pte", mapping.entry);
+        if (has_own_content(exporter->core, physical)) {
+            json_put_number(json, "blob_index", page_list_add(&exporter->data, physical));
+        } else {
+            json_put_text(json, "blob_index", NULL);
+        }
+        json_close_object(json);
     }
+    json_close_array(json);
 }
 
-static void print_half(struct exporter *exporter, unsigned index, uint64_t context, bool upper,
-                       uint64_t root)
+static void put_half(struct exporter *exporter, const struct root *root, size_t index, bool upper)
 {
-    const bool is_first = index == 0 && !upper;
-    g_string_truncate(exporter->table_text, 0);
-    g_string_truncate(exporter->mapping_text, 0);
-    if (root) {
-        tables_visit(exporter->core, root, upper ? MMU_UPPER_HALF : 0,
-                     &(struct table_visitor){exporter, note_table, note_mapping});
+    struct json_stream *json = &exporter->manifest;
+
+    g_array_set_size(exporter->mappings, 0);
+    json_open_object(json, NULL);
+    json_put_number(json, "root_index", index);
+    json_put_number(json, "root_ctx_id", root->context);
+    json_put_number(json, "selector", upper);
+    json_open_array(json, "table_pages");
+    if (root->halves[upper]) {
+        tables_visit(exporter->core, root->halves[upper], upper ? MMU_UPPER_HALF : 0,
+                     &(struct table_visitor){exporter, put_table, note_mapping});
     }
-    fprintf(exporter->manifest,
-            "%s\n  {\"root_index\": %u, \"root_ctx_id\": %" PRIu64
-            ", \"selector\": %d, \"table_pages\": [%s], \"mappings\": [%s]}",
-            is_first ? "" : ",", index, context, upper, exporter->table_text->str,
-            exporter->mapping_text->str);
+    json_close_array(json);
+    put_mappings(exporter, exporter->mappings);
+    json_close_object(json);
 }
 
-static void print_root(struct exporter *exporter, GString *roots, unsigned index, uint64_t context,
-                       uint64_t lower, uint64_t upper)
+static void put_root(struct json_stream *json, const struct root *root, size_t index)
 {
-    g_string_append_printf(roots,
-                           "%s\n  {\"index\": %u, \"ctx_id\": %" PRIu64 ", \"root0_pa\": %" PRIu64
-                           ", \"root1_pa\": %" PRIu64 "}",
-                           index ? "," : "", index, context, lower, upper);
-    print_half(exporter, index, context, false, lower);
-    print_half(exporter, index, context, true, upper);
+    json_open_object(json, NULL);
+    json_put_number(json, "index", index);
+    json_put_number(json, "ctx_id", root->context);
+    json_put_number(json, "root0_pa", root->halves[0]);
+    json_put_number(json, "root1_pa", root->halves[1]);
+    json_close_object(json);
 }
 
-static void print_address_spaces(struct exporter *exporter)
+/* The contexts in use, and then each firmware instance. Returns how many. */
+static size_t find_roots(const struct core *core, struct root roots[MMU_SPACE_COUNT])
 {
-    const struct core *core = exporter->core;
-    const uint64_t top = mmu_top_table(core, INSTANCE_PRIMARY);
-    g_autoptr(GString) roots = g_string_new(NULL);
-    unsigned count = 0;
-
-    fputs(" \"root_mappings\": [", exporter->manifest);
+    size_t count = 0;
     for (uint64_t slot = 0; slot < MMU_CONTEXTS; slot++) {
-        const uint64_t lower = tables_context_root(core, slot, false);
-        const uint64_t upper = tables_context_root(core, slot, true);
-        if (lower || upper) {
-            print_root(exporter, roots, count++, slot, lower, upper);
+        const struct root root = {
+            slot, {tables_context_root(core, slot, false), tables_context_root(core, slot, true)}};
+        if (root.halves[0] || root.halves[1]) {
+            roots[count++] = root;
         }
     }
-    const unsigned selected = count++;
-    print_root(exporter, roots, selected, FIRMWARE_CONTEXT, 0, top);
-    g_autofree char *mappings = g_strdup(exporter->mapping_text->str);
+    roots[count++] = (struct root){FIRMWARE_CONTEXT, {0, mmu_top_table(core, INSTANCE_PRIMARY)}};
     if (chip_has_secondary(core->chip)) {
-        print_root(exporter, roots, count, FIRMWARE_CONTEXT + 1, 0,
-                   mmu_top_table(core, INSTANCE_SECONDARY));
+        roots[count++] =
+            (struct root){FIRMWARE_CONTEXT + 1, {0, mmu_top_table(core, INSTANCE_SECONDARY)}};
     }
-    fprintf(exporter->manifest,
-            "],\n \"roots\": [%s],\n \"selected_root\": {\"index\": %u, \"ctx_id\": %d, "
-            "\"root1_pa\": %" PRIu64 "},\n \"mappings\": [%s],\n",
-            roots->str, selected, FIRMWARE_CONTEXT, top, mappings);
+    return count;
+}
+
+static void put_address_spaces(struct exporter *exporter)
+{
+    struct json_stream *json = &exporter->manifest;
+    struct root roots[MMU_SPACE_COUNT];
+    const size_t count = find_roots(exporter->core, roots);
+    const size_t selected = count - 1 - chip_has_secondary(exporter->core->chip);
+    g_autoptr(GArray) selected_mappings = g_array_new(FALSE, FALSE, sizeof(struct mapping));
+
+    json_open_array(json, "root_mappings");
+    for (size_t i = 0; i < count; i++) {
+        put_half(exporter, &roots[i], i, false);
+        put_half(exporter, &roots[i], i, true);
+        if (i == selected) {
+            g_array_append_vals(selected_mappings, exporter->mappings->data,
+                                exporter->mappings->len);
+        }
+    }
+    json_close_array(json);
+
+    json_open_array(json, "roots");
+    for (size_t i = 0; i < count; i++) {
+        put_root(json, &roots[i], i);
+    }
+    json_close_array(json);
+
+    json_open_object(json, "selected_root");
+    json_put_number(json, "index", selected);
+    json_put_number(json, "ctx_id", roots[selected].context);
+    json_put_number(json, "root1_pa", roots[selected].halves[1]);
+    json_close_object(json);
+    put_mappings(exporter, selected_mappings);
 }
 
 static FILE *create(const struct exporter *exporter, const char *name, GError **error)
@@ -179,29 +225,36 @@ static const uint8_t *write_page(struct exporter *exporter, uint64_t address, FI
 static bool write_pages(struct exporter *exporter, const struct page_list *list, const char *stem,
                         const char *list_key, GError **error)
 {
+    struct json_stream *json = &exporter->manifest;
     g_autofree char *name = g_strconcat(stem, ".bin", NULL);
+    g_autofree char *name_key = g_strconcat(stem, "_file", NULL);
+    g_autofree char *digest_key = g_strconcat(stem, "_sha256", NULL);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     FILE *file = create(exporter, name, error);
     if (!file) {
         return false;
     }
-    fprintf(exporter->manifest, " \"%s\": [", list_key);
+    json_open_array(json, list_key);
     for (guint i = 0; i < list->addresses->len && !ferror(file); i++) {
         const uint64_t address = g_array_index(list->addresses, uint64_t, i);
         g_autofree char *page_digest = g_compute_checksum_for_data(
             G_CHECKSUM_SHA256, write_page(exporter, address, file, digest), FWSIM_PAGE_SIZE);
-        fprintf(exporter->manifest,
-                "%s\n  {\"index\": %u, \"original_pa\": %" PRIu64 ", \"sha256\": \"%s\"}",
-                i ? "," : "", i, address, page_digest);
+        json_open_object(json, NULL);
+        json_put_number(json, "index", i);
+        json_put_number(json, "original_pa", address);
+        json_put_text(json, "sha256", page_digest);
+        json_close_object(json);
     }
-    fprintf(exporter->manifest, "],\n \"%s_file\": \"%s\",\n \"%s_sha256\": \"%s\",\n", stem, name,
-            stem, g_checksum_get_string(digest));
+    json_close_array(json);
+    json_put_text(json, name_key, name);
+    json_put_text(json, digest_key, g_checksum_get_string(digest));
     return finish(file, name, error);
 }
 
 static bool write_region(struct exporter *exporter, const char *region, struct fwsim_range range,
-                         const char *separator, GError **error)
+                         GError **error)
 {
+    struct json_stream *json = &exporter->manifest;
     g_autofree char *name = g_strconcat(region, ".bin", NULL);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     if (range.size > SNAPSHOT_REGION_LIMIT || PAGE_OFFSET(range.base | range.size)) {
@@ -214,10 +267,13 @@ static bool write_region(struct exporter *exporter, const char *region, struct f
     for (uint64_t offset = 0; offset < range.size; offset += FWSIM_PAGE_SIZE) {
         write_page(exporter, range.base + offset, file, digest);
     }
-    fprintf(exporter->manifest,
-            "%s\n  {\"name\": \"%s\", \"pa\": %" PRIu64 ", \"size\": %" PRIu64
-            ", \"file\": \"%s\", \"sha256\": \"%s\"}",
-            separator, region, range.base, range.size, name, g_checksum_get_string(digest));
+    json_open_object(json, NULL);
+    json_put_text(json, "name", region);
+    json_put_number(json, "pa", range.base);
+    json_put_number(json, "size", range.size);
+    json_put_text(json, "file", name);
+    json_put_text(json, "sha256", g_checksum_get_string(digest));
+    json_close_object(json);
     return finish(file, name, error);
 }
 
@@ -229,83 +285,82 @@ static bool write_regions(struct exporter *exporter, GError **error)
                                         2 * FWSIM_PAGE_SIZE};
     bool written = true;
 
-    fputs(" \"fixed_regions\": [", exporter->manifest);
+    json_open_array(&exporter->manifest, "fixed_regions");
     for (enum fwsim_region id = 0; written && id < FWSIM_REGION_FIRMWARE; id++) {
-        written = write_region(exporter, tree_region_name(id), core->board.regions[id],
-                               id ? "," : "", error);
+        written = write_region(exporter, tree_region_name(id), core->board.regions[id], error);
     }
     if (written && core->chip->sgx.host_cursors) {
-        written = write_region(exporter, "sgx-cursors", cursors, ",", error);
+        written = write_region(exporter, "sgx-cursors", cursors, error);
     }
-    fputs("],\n", exporter->manifest);
+    json_close_array(&exporter->manifest);
     return written;
 }
 
-static void print_origin(FILE *manifest, const struct trace_header *header,
-                         const struct snapshot_messages *messages)
+static void put_origin(struct json_stream *json, const struct trace_header *header,
+                       const struct snapshot_messages *messages)
 {
     const struct fwsim_range firmware = header->board.regions[FWSIM_REGION_FIRMWARE];
     const uint64_t init = messages->init[INSTANCE_PRIMARY];
-    g_autofree char *build = g_strescape(header->firmware_build, NULL);
 
-    fprintf(manifest,
-            "{\n \"format\": \"" SNAPSHOT_FORMAT "\",\n \"vaddr_shift\": %d,\n"
-            " \"init_message\": %" PRIu64 ",\n \"init_addr\": %" PRIu64 ",\n",
-            SNAPSHOT_HALF_BIT, init, init | ~INIT_ADDRESS);
+    json_put_text(json, "format", SNAPSHOT_FORMAT);
+    json_put_number(json, "vaddr_shift", SNAPSHOT_HALF_BIT);
+    json_put_number(json, "init_message", init);
+    json_put_number(json, "init_addr", init | ~INIT_ADDRESS);
     if (messages->trigger) {
-        fprintf(manifest,
-                " \"trigger_message\": %" PRIu64 ",\n \"trigger_endpoint\": %" PRIu64
-                ",\n \"trigger_type\": %" PRIu64 ",\n",
-                messages->trigger, messages->trigger_endpoint,
-                bits_get(GPU_MESSAGE_TYPE, messages->trigger));
+        json_put_number(json, "trigger_message", messages->trigger);
+        json_put_number(json, "trigger_endpoint", messages->trigger_endpoint);
+        json_put_number(json, "trigger_type", bits_get(GPU_MESSAGE_TYPE, messages->trigger));
     }
-    fprintf(manifest,
-            " \"agxsim\": {\"provenance\": \"%s\", \"chip\": \"%s\", \"firmware_build\": \"%s\", "
-            "\"seed\": %" PRIu64 ", \"core_mask\": %" PRIu32 ", \"chip_revision\": %" PRIu32
-            ", \"firmware_pa\": %" PRIu64 ", \"firmware_size\": %" PRIu64
-            ", \"secondary_init_message\": %" PRIu64 "},\n",
-            header->provenance == TRACE_FROM_MODEL ? "model" : "hardware", header->chip->name,
-            build, header->seed, header->board.core_mask, header->board.chip_revision,
-            firmware.base, firmware.size, messages->init[INSTANCE_SECONDARY]);
+    json_open_object(json, "agxsim");
+    json_put_text(json, "provenance", trace_provenance_name(header));
+    json_put_text(json, "chip", header->chip->name);
+    json_put_text(json, "firmware_build", header->firmware_build);
+    json_put_number(json, "seed", header->seed);
+    json_put_number(json, "core_mask", header->board.core_mask);
+    json_put_number(json, "chip_revision", header->board.chip_revision);
+    json_put_number(json, "firmware_pa", firmware.base);
+    json_put_number(json, "firmware_size", firmware.size);
+    json_put_number(json, "secondary_init_message", messages->init[INSTANCE_SECONDARY]);
+    json_close_object(json);
 }
 
 static bool write_contents(struct exporter *exporter, GError **error)
 {
-    print_address_spaces(exporter);
+    put_address_spaces(exporter);
     if (exporter->visited > SNAPSHOT_PAGE_LIMIT) {
         return FAIL(error, "the page tables have more than %" PRIu64 " entries",
                     SNAPSHOT_PAGE_LIMIT);
     }
-    const bool written =
-        write_pages(exporter, &exporter->data, "ram", "blob_pages", error) &&
-        write_pages(exporter, &exporter->tables, "tables", "table_page_records", error) &&
-        write_regions(exporter, error);
-    fputs(" \"unsupported_entries\": []\n}\n", exporter->manifest);
-    return written && trace_image_check(exporter->image, error);
+    json_open_array(&exporter->manifest, "unsupported_entries");
+    json_close_array(&exporter->manifest);
+    return write_pages(exporter, &exporter->data, "ram", "blob_pages", error) &&
+           write_pages(exporter, &exporter->tables, "tables", "table_page_records", error) &&
+           write_regions(exporter, error) && trace_image_check(exporter->image, error);
 }
 
 bool snapshot_export(const char *folder, struct trace_image *image,
                      const struct trace_header *header, const struct snapshot_messages *messages,
                      GError **error)
 {
-    g_autoptr(GString) table_text = g_string_new(NULL);
-    g_autoptr(GString) mapping_text = g_string_new(NULL);
+    g_autoptr(GArray) mappings = g_array_new(FALSE, FALSE, sizeof(struct mapping));
     struct exporter exporter = {
         .folder = folder,
         .image = image,
         .core = trace_image_core(image),
-        .table_text = table_text,
-        .mapping_text = mapping_text,
+        .mappings = mappings,
     };
-    exporter.manifest = create(&exporter, SNAPSHOT_MANIFEST, error);
-    if (!exporter.manifest) {
+    struct json_stream *json = &exporter.manifest;
+    json->file = create(&exporter, SNAPSHOT_MANIFEST, error);
+    if (!json->file) {
         return false;
     }
     exporter.data = page_list_new();
     exporter.tables = page_list_new();
-    print_origin(exporter.manifest, header, messages);
+    json_open_object(json, NULL);
+    put_origin(json, header, messages);
     const bool written = write_contents(&exporter, error);
+    json_close_object(json);
     page_list_clear(&exporter.data);
     page_list_clear(&exporter.tables);
-    return finish(exporter.manifest, SNAPSHOT_MANIFEST, written ? error : NULL) && written;
+    return finish(json->file, SNAPSHOT_MANIFEST, written ? error : NULL) && written;
 }

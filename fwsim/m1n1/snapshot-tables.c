@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "m1n1/snapshot-tables.h"
 
-#include "m1n1/tables.h"
+#include "soc/mmu.h"
 #include "util/error.h"
 
 struct mapping {
-    uint64_t address; /* within its half */
+    uint64_t address; /* within its half; first, to sort by */
     uint64_t entry;
 };
 
@@ -15,11 +15,11 @@ struct builder {
     guint taken;
     snapshot_page_fn *store;
     void *context;
-    size_t depth;
+    enum mmu_level deepest; /* of the open tables; MMU_SLOT while there is none */
     struct {
         uint64_t address;
         uint8_t entries[FWSIM_PAGE_SIZE];
-    } open[TABLE_LEVELS];
+    } open[MMU_LEVEL_COUNT];
 };
 
 static bool take_mapping(void *mappings, JsonObject *item, GError **error)
@@ -34,25 +34,16 @@ static bool take_mapping(void *mappings, JsonObject *item, GError **error)
     return true;
 }
 
-static gint compare_mappings(gconstpointer a, gconstpointer b)
+static uint8_t *entry_for(struct builder *builder, enum mmu_level level, uint64_t address)
 {
-    const struct mapping *left = a;
-    const struct mapping *right = b;
-    return (left->address > right->address) - (left->address < right->address);
+    return builder->open[level].entries + mmu_index(level, address) * MMU_ENTRY_SIZE;
 }
 
-static uint8_t *entry_for(struct builder *builder, size_t level, uint64_t address)
+static bool close_tables_below(struct builder *builder, enum mmu_level level, GError **error)
 {
-    const uint64_t index = bits_get(table_index_bits((enum table_level)level), address);
-    return builder->open[level].entries + index * MMU_ENTRY_SIZE;
-}
-
-static bool close_tables(struct builder *builder, size_t depth, GError **error)
-{
-    for (; builder->depth > depth; builder->depth--) {
-        const size_t level = builder->depth - 1;
-        if (!builder->store(builder->context, builder->open[level].address,
-                            builder->open[level].entries, error)) {
+    for (; builder->deepest > level; builder->deepest--) {
+        if (!builder->store(builder->context, builder->open[builder->deepest].address,
+                            builder->open[builder->deepest].entries, error)) {
             return false;
         }
     }
@@ -64,24 +55,25 @@ static bool open_table(struct builder *builder, GError **error)
     if (builder->taken == json_array_get_length(builder->addresses)) {
         return FAIL(error, "\"table_pages\" has too few pages for its mappings");
     }
-    memset(builder->open[builder->depth].entries, 0, FWSIM_PAGE_SIZE);
+    const enum mmu_level level = ++builder->deepest;
+    memset(builder->open[level].entries, 0, FWSIM_PAGE_SIZE);
     return manifest_node_number(json_array_get_element(builder->addresses, builder->taken++),
-                                "table_pages", &builder->open[builder->depth++].address, error);
+                                "table_pages", &builder->open[level].address, error);
 }
 
 static bool add_mapping(struct builder *builder, struct mapping mapping, GError **error)
 {
-    for (size_t level = TABLE_ROOT; level < TABLE_LEAF; level++) {
+    for (enum mmu_level level = MMU_ROOT; level < MMU_LEAF; level++) {
         uint8_t *entry = entry_for(builder, level, mapping.address);
         if (load_le(entry, MMU_ENTRY_SIZE) != 0) {
             continue;
         }
-        if (!close_tables(builder, level + 1, error) || !open_table(builder, error)) {
+        if (!close_tables_below(builder, level, error) || !open_table(builder, error)) {
             return false;
         }
         store_le(entry, MMU_ENTRY_SIZE, builder->open[level + 1].address | MMU_ENTRY_VALID);
     }
-    store_le(entry_for(builder, TABLE_LEAF, mapping.address), MMU_ENTRY_SIZE, mapping.entry);
+    store_le(entry_for(builder, MMU_LEAF, mapping.address), MMU_ENTRY_SIZE, mapping.entry);
     return true;
 }
 
@@ -99,7 +91,7 @@ bool snapshot_rebuild_tables(JsonObject *half, snapshot_page_fn *store, void *co
         return true;
     }
 
-    g_array_sort(mappings, compare_mappings);
+    g_array_sort(mappings, compare_u64);
     bool built = open_table(builder, error);
     for (guint i = 0; built && i < mappings->len; i++) {
         built = add_mapping(builder, g_array_index(mappings, struct mapping, i), error);
@@ -108,5 +100,5 @@ bool snapshot_rebuild_tables(JsonObject *half, snapshot_page_fn *store, void *co
         return FAIL(error, "\"table_pages\" has %u pages, and its mappings need %u", listed,
                     builder->taken);
     }
-    return built && close_tables(builder, 0, error);
+    return built && close_tables_below(builder, MMU_SLOT, error);
 }

@@ -12,6 +12,9 @@
 
 #define KERNEL_VIRTUAL_BASE UINT64_C(0xfffffe0007000000)
 
+/* m1n1's image, the boot arguments and the tree lie this far below the heap. */
+#define IMAGE_SIZE UINT64_C(0x100000)
+
 /* After a register write, timers are run while they are this close, and for this long in all. */
 #define NEAR_WHEN_IDLE_NS MILLISECONDS(5)
 #define NEAR_WHEN_BUSY_NS MILLISECONDS(250)
@@ -20,13 +23,11 @@
 enum {
     BOOT_ARGUMENTS_REVISION = 3,
     BOOT_ARGUMENTS_SIZE = 0x480,
-    SPMI_SIZE = 0x4000,
 };
 
-static void G_GNUC_PRINTF(4, 0) report(struct stand_in *mac, enum fwsim_severity severity,
-                                       const char *name, const char *format, va_list arguments)
+static void report(struct stand_in *mac, enum fwsim_severity severity, const char *name,
+                   const char *text)
 {
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
     mac->host.report(mac->host.opaque, &(struct fwsim_report){.severity = severity,
                                                               .name = name,
                                                               .text = text,
@@ -37,8 +38,9 @@ bool stand_in_refuse(struct stand_in *mac, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(mac, FWSIM_FINDING, "proxy-refused", format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    report(mac, FWSIM_FINDING, "proxy-refused", text);
     return false;
 }
 
@@ -46,16 +48,9 @@ void stand_in_warn(struct stand_in *mac, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(mac, FWSIM_WARNING, "proxy-link", format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-}
-
-void stand_in_note_supply(struct stand_in *mac, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    report(mac, FWSIM_WARNING, "proxy-supplied", format, arguments);
-    va_end(arguments);
+    report(mac, FWSIM_WARNING, "proxy-link", text);
 }
 
 static void place_boot_data(struct stand_in *mac)
@@ -84,13 +79,13 @@ static bool lay_out(struct stand_in *mac, uint64_t heap, GError **error)
 {
     const struct fwsim_range *regions = mac->description.board.regions;
     uint64_t end = mac->ram.base + mac->ram.size;
-    if (PAGE_OFFSET(heap) || heap < mac->ram.base + STAND_IN_IMAGE_SIZE || heap >= end) {
+    if (PAGE_OFFSET(heap) || heap < mac->ram.base + IMAGE_SIZE || heap >= end) {
         return FAIL(error,
                     "the heap must start on a page from 0x%" PRIx64 " up to 0x%" PRIx64
                     ", not at 0x%" PRIx64,
-                    mac->ram.base + STAND_IN_IMAGE_SIZE, end, heap);
+                    mac->ram.base + IMAGE_SIZE, end, heap);
     }
-    mac->load_address = heap - STAND_IN_IMAGE_SIZE;
+    mac->load_address = heap - IMAGE_SIZE;
     mac->boot_arguments = mac->load_address + FWSIM_PAGE_SIZE;
     mac->cpu_features = mac->boot_arguments + FWSIM_PAGE_SIZE;
 
@@ -214,10 +209,39 @@ void stand_in_clean_cache(struct stand_in *mac, uint64_t address, uint64_t size)
         mac->exceptions++;
         return;
     }
-    const uint64_t line = PROXY_CACHE_LINE;
+    const uint64_t line = CACHE_LINE;
     const uint64_t first = physical(address) / line * line;
     const uint64_t end = (physical(address) + size + line - 1) / line * line;
     fwsim_clean_cache(mac->host.sim, first, end - first);
+}
+
+static uint8_t *touched_page(void *ram, uint64_t address)
+{
+    return ram_touched_page(ram, address);
+}
+
+/* As the client would have, in each context that holds only zeros there. */
+static void store_supply(struct stand_in *mac, const struct supply *supply)
+{
+    const struct core tables = {
+        .host = {.opaque = mac->host.ram, .map_page = touched_page},
+        .chip = mac->description.chip,
+        .board = mac->description.board,
+    };
+    size_t size;
+    const uint8_t *code = g_bytes_get_data(supply->code, &size);
+
+    for (uint64_t context = 0; context < MMU_CONTEXTS; context++) {
+        uint64_t target;
+        if (supply_is_wanted(supply, &tables, context, &target) &&
+            range_contains(mac->ram, target) && stand_in_write(mac, target, code, size)) {
+            stand_in_clean_cache(mac, target, size);
+            g_autofree char *text = g_strdup_printf(
+                "context %" PRIu64 " has only zeros at 0x%" PRIx64 ", and gets the code of %s",
+                context, supply->address, supply->name);
+            report(mac, FWSIM_WARNING, "proxy-supplied", text);
+        }
+    }
 }
 
 /* A client's time limits are on the wall clock, so its work is done before it gets the reply. */
@@ -238,7 +262,7 @@ static bool is_gpu_register(const struct stand_in *mac, uint64_t address)
 
 static bool is_spmi_register(uint64_t address, unsigned size)
 {
-    return address - TREE_SPMI_BASE < SPMI_SIZE && size == sizeof(uint32_t);
+    return address - TREE_SPMI_BASE < TREE_SPMI_SIZE && size == sizeof(uint32_t);
 }
 
 static void take_exception(struct stand_in *mac, const char *verb, uint64_t address, unsigned size)
@@ -268,7 +292,7 @@ void stand_in_store(struct stand_in *mac, uint64_t address, unsigned size, uint6
         mac->exceptions += !stand_in_write(mac, address, &value, size);
     } else if (is_gpu_register(mac, address)) {
         for (guint i = 0; mac->supplies && i < mac->supplies->len; i++) {
-            supply_store(g_ptr_array_index(mac->supplies, i), mac);
+            store_supply(mac, g_ptr_array_index(mac->supplies, i));
         }
         fwsim_write(mac->host.sim, address, size, value);
         settle(&mac->host);

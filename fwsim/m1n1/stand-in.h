@@ -7,9 +7,6 @@
 #include "m1n1/device-tree.h"
 #include "m1n1/spmi.h"
 
-/* m1n1's image, the boot arguments and the tree lie this far below the heap. */
-#define STAND_IN_IMAGE_SIZE UINT64_C(0x100000)
-
 struct stand_in_config {
     struct fwsim_config model;
     const char *firmware_build; /* NULL for the chip's */
@@ -45,7 +42,6 @@ void stand_in_reboot(struct stand_in *mac);
 /* Reports a request that the stand-in cannot serve, as a finding. Returns false. */
 bool stand_in_refuse(struct stand_in *mac, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void stand_in_warn(struct stand_in *mac, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void stand_in_note_supply(struct stand_in *mac, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* These four take addresses in any of m1n1's mappings, and refuse what is not RAM. */
 bool stand_in_check_ram(struct stand_in *mac, const char *action, uint64_t address, uint64_t size);

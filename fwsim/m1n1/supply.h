@@ -3,10 +3,7 @@
 #ifndef FWSIM_M1N1_SUPPLY_H
 #define FWSIM_M1N1_SUPPLY_H
 
-#include <glib.h>
-#include <stdint.h>
-
-struct stand_in;
+#include "soc/mmu.h"
 
 struct supply {
     char *name;
@@ -18,7 +15,9 @@ struct supply {
 struct supply *supply_new(const char *name, uint64_t address, GBytes *text, GError **error);
 void supply_free(struct supply *supply);
 
-/* Stores the code, as the client would have, in each context that holds only zeros there. */
-void supply_store(const struct supply *supply, struct stand_in *mac);
+/* Whether the context maps the code's place and has only zeros there, which the code would change.
+ */
+bool supply_is_wanted(const struct supply *supply, const struct core *core, uint64_t context,
+                      uint64_t *physical);
 
 #endif

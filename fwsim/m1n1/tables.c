@@ -3,54 +3,41 @@
 
 struct open_table {
     const uint8_t *entries; /* NULL if it is left out */
-    uint64_t address;
+    uint64_t address;       /* the first that it covers */
     size_t next;
 };
 
-size_t table_entry_count(enum table_level level)
-{
-    return level == TABLE_ROOT ? MMU_ROOT_ENTRIES : MMU_TABLE_ENTRIES;
-}
-
-uint64_t table_index_bits(enum table_level level)
-{
-    return level == TABLE_ROOT     ? MMU_ROOT_INDEX
-           : level == TABLE_MIDDLE ? MMU_MIDDLE_INDEX
-                                   : MMU_LEAF_INDEX;
-}
-
 static struct open_table open_table(const struct core *core, const struct table_visitor *visitor,
-                                    uint64_t physical, enum table_level level, uint64_t address)
+                                    uint64_t physical, enum mmu_level level, uint64_t address)
 {
     const uint8_t *entries = core_ram_page(core, physical);
-    const bool enter = entries && visitor->table(visitor->opaque, physical, level, address);
+    const bool enter = entries && visitor->table(visitor->opaque, physical, level);
     return (struct open_table){enter ? entries : NULL, address, 0};
 }
 
 void tables_visit(const struct core *core, uint64_t root, uint64_t base,
                   const struct table_visitor *visitor)
 {
-    struct open_table path[TABLE_LEVELS] = {open_table(core, visitor, root, TABLE_ROOT, base)};
+    struct open_table path[MMU_LEVEL_COUNT] = {[MMU_ROOT] =
+                                                   open_table(core, visitor, root, MMU_ROOT, base)};
 
-    for (size_t depth = 1; depth > 0;) {
-        const enum table_level level = (enum table_level)(depth - 1);
+    for (enum mmu_level level = MMU_ROOT; level >= MMU_ROOT;) {
         struct open_table *table = &path[level];
-        if (!table->entries || table->next == table_entry_count(level) ||
-            (level == TABLE_LEAF && !visitor->page)) {
-            depth--;
+        if (!table->entries || table->next == mmu_entry_count(level) ||
+            (level == MMU_LEAF && !visitor->page)) {
+            level--;
             continue;
         }
-        const uint64_t address = table->address | bits_put(table_index_bits(level), table->next);
-        const uint64_t entry =
-            load_le(table->entries + table->next++ * MMU_ENTRY_SIZE, MMU_ENTRY_SIZE);
-        if ((entry & MMU_ENTRY_VALID) != MMU_ENTRY_VALID) {
+        const uint64_t address = table->address + table->next * mmu_span(level);
+        const uint64_t entry = mmu_load_entry(table->entries, table->next++);
+        if (!mmu_meaning(level, entry)) {
             continue;
         }
-        if (level == TABLE_LEAF) {
+        if (level == MMU_LEAF) {
             visitor->page(visitor->opaque, address, entry);
         } else {
-            path[depth++] =
-                open_table(core, visitor, entry & MMU_ENTRY_ADDRESS, level + 1, address);
+            level++;
+            path[level] = open_table(core, visitor, entry & MMU_ENTRY_ADDRESS, level, address);
         }
     }
 }
@@ -58,7 +45,6 @@ void tables_visit(const struct core *core, uint64_t root, uint64_t base,
 uint64_t tables_context_root(const struct core *core, uint64_t slot, bool upper)
 {
     const uint8_t *slots = core_ram_page(core, core->board.regions[FWSIM_REGION_TTBS].base);
-    const uint64_t entry =
-        slots ? load_le(slots + (2 * slot + upper) * MMU_ENTRY_SIZE, MMU_ENTRY_SIZE) : 0;
-    return entry & MMU_CONTEXT_VALID ? entry & MMU_ENTRY_ADDRESS : 0;
+    const uint64_t entry = slots ? mmu_load_entry(slots, 2 * slot + upper) : 0;
+    return mmu_meaning(MMU_SLOT, entry) & MMU_ENTRY_ADDRESS;
 }

@@ -5,24 +5,15 @@
 
 #include "soc/mmu.h"
 
-enum table_level {
-    TABLE_ROOT,
-    TABLE_MIDDLE,
-    TABLE_LEAF,
-    TABLE_LEVELS,
-};
+/* The first entries of a top table map the firmware's private memory. A host never edits them. */
+#define FIRMWARE_ROOT_ENTRIES 2
 
 struct table_visitor {
     void *opaque;
-    /* False leaves the table out, with all below it. `address` is the first that it covers. */
-    bool (*table)(void *opaque, uint64_t physical, enum table_level level, uint64_t address);
+    /* False leaves the table out, with all below it. */
+    bool (*table)(void *opaque, uint64_t physical, enum mmu_level level);
     void (*page)(void *opaque, uint64_t address, uint64_t entry); /* optional */
 };
-
-size_t table_entry_count(enum table_level level);
-
-/* The bits of an address that choose an entry at that level. */
-uint64_t table_index_bits(enum table_level level);
 
 /* Addresses count from `base`, the start of the root's half. */
 void tables_visit(const struct core *core, uint64_t root, uint64_t base,

@@ -104,7 +104,7 @@ bool mac_await(struct mac *mac, bool (*holds)(void *context), void *context, uin
 
 void mac_sync_cache(struct mac *mac, uint64_t address, size_t size)
 {
-    const uint64_t first = address / PROXY_CACHE_LINE * PROXY_CACHE_LINE;
+    const uint64_t first = address / CACHE_LINE * CACHE_LINE;
     client_operate(&mac->client, PROXY_CLEAN_INVALIDATE, first, address + size - first, 0);
 }
 

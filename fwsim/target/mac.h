@@ -51,7 +51,7 @@ uint64_t mac_take_page(struct mac *mac);
 void mac_read(struct mac *mac, uint64_t address, void *bytes, size_t size);
 void mac_sync_cache(struct mac *mac, uint64_t address, size_t size);
 
-/* The last two are recorded. */
+/* A peek is not recorded. */
 uint64_t mac_peek_register(struct mac *mac, uint64_t address, unsigned size);
 uint64_t mac_read_register(struct mac *mac, uint64_t address, unsigned size);
 void mac_write_register(struct mac *mac, uint64_t address, unsigned size, uint64_t value);

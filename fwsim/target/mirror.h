@@ -1,21 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Keeps a Mac's memory in step with the host's stores in a trace. Each page lies wherever m1n1 puts
- * it, and the page tables are rewritten to match, so the GPU's addresses stay as they were.
+ * Keeps a Mac's memory in step with the host's stores in a trace. The page tables are rewritten to
+ * match the pages' places there, so the GPU's addresses stay as they were.
  *
  * Addresses here are the trace's physical ones.
  */
 #ifndef FWSIM_TARGET_MIRROR_H
 #define FWSIM_TARGET_MIRROR_H
 
-#include "target/mac.h"
-#include "trace/image.h"
+#include "target/placement.h"
 
-struct mirror *mirror_new(struct mac *mac, const struct trace_image *image);
+/* `recorded` has the trace's memory. */
+struct mirror *mirror_new(struct mac *mac, struct placement *placement,
+                          const struct core *recorded);
 void mirror_free(struct mirror *mirror);
-
-/* The Mac's physical address. A page gets its place when it is first asked for. */
-uint64_t mirror_place(struct mirror *mirror, uint64_t address);
 
 /* Call these before the store goes into the image. The Mac's device makes its own stores. */
 void mirror_host_will_store(struct mirror *mirror, uint64_t address);
@@ -29,8 +27,5 @@ void mirror_flush(struct mirror *mirror, bool gpu_is_idle);
 void mirror_claim_word(struct mirror *mirror, uint64_t address);
 bool mirror_has_claimed(const struct mirror *mirror, uint64_t address);
 void mirror_set_own_word(struct mirror *mirror, uint32_t value);
-
-/* Within one page. */
-void mirror_read(struct mirror *mirror, uint64_t address, void *bytes, size_t size);
 
 #endif

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "target/outputs.h"
 
-#include <inttypes.h>
-
 /* With more jobs waiting to be read, the oldest counts as unfinished. */
 #define OPEN_JOB_LIMIT 8192
 
@@ -34,19 +32,19 @@ struct job {
 struct outputs {
     struct tour *tour;
     struct mac *mac;
-    struct mirror *mirror;
+    struct placement *placement;
     const struct pace *pace;
     const struct overwrites *overwrites;
     struct target_result *result;
     GQueue jobs;
 };
 
-struct outputs *outputs_new(struct tour *tour, struct mac *mac, struct mirror *mirror,
+struct outputs *outputs_new(struct tour *tour, struct mac *mac, struct placement *placement,
                             const struct pace *pace, const struct overwrites *overwrites,
                             struct target_result *result)
 {
     struct outputs *outputs = g_new(struct outputs, 1);
-    *outputs = (struct outputs){tour, mac, mirror, pace, overwrites, result, G_QUEUE_INIT};
+    *outputs = (struct outputs){tour, mac, placement, pace, overwrites, result, G_QUEUE_INIT};
     return outputs;
 }
 
@@ -71,7 +69,7 @@ static void record_result(const struct outputs *outputs, const struct job *job, 
     for (guint i = 0; is_known && i < job->outputs->len; i++) {
         const struct output *output = output_at(job, i);
         struct event event = output->event;
-        event.output.physical = mirror_place(outputs->mirror, event.output.physical);
+        event.output.physical = placement_locate(outputs->placement, event.output.physical);
         event.output.content = 0;
         mac_record(outputs->mac, event,
                    output->live ? output->live : recorded_bytes(outputs, output),
@@ -188,7 +186,7 @@ static void note_job_event(struct outputs *outputs, struct job *job)
         job->end = event;
     } else if (event.kind == EVENT_JOB_BEGIN || event.kind == EVENT_JOB_INPUT) {
         if (event.kind == EVENT_JOB_INPUT && event.input.physical) {
-            event.input.physical = mirror_place(outputs->mirror, event.input.physical);
+            event.input.physical = placement_locate(outputs->placement, event.input.physical);
         }
         mac_record(outputs->mac, event, event.data, event.size);
     }
@@ -240,7 +238,7 @@ static void read_job(const struct outputs *outputs, struct job *job)
         struct output *output = output_at(job, i);
         const size_t size = output->recorded.size;
         uint8_t live[FWSIM_PAGE_SIZE];
-        mirror_read(outputs->mirror, output->event.output.physical, live, size);
+        placement_read(outputs->placement, output->event.output.physical, live, size);
         if (memcmp(live, recorded_bytes(outputs, output), size) != 0) {
             output->is_overwritten =
                 overwrites_threaten(outputs->overwrites, output->number, outputs->tour->number);

@@ -5,9 +5,9 @@
 
 #include "target/overwrites.h"
 #include "target/pace.h"
-#include "target/replay.h"
+#include "target/result.h"
 
-struct outputs *outputs_new(struct tour *tour, struct mac *mac, struct mirror *mirror,
+struct outputs *outputs_new(struct tour *tour, struct mac *mac, struct placement *placement,
                             const struct pace *pace, const struct overwrites *overwrites,
                             struct target_result *result);
 

@@ -28,6 +28,7 @@ struct event_reader {
 struct pace {
     const struct trace_image *image;
     const struct chip *chip;
+    struct placement *placement;
     struct mirror *mirror;
     GHashTable *words;
     GPtrArray *moved;
@@ -42,13 +43,15 @@ struct pace {
     char lag[160];
 };
 
-struct pace *pace_new(const struct trace_image *image, struct mirror *mirror)
+struct pace *pace_new(const struct trace_image *image, struct placement *placement,
+                      struct mirror *mirror)
 {
     struct pace *pace = g_new0(struct pace, 1);
     pace->image = image;
     pace->chip = trace_image_core(image)->chip;
+    pace->placement = placement;
     pace->mirror = mirror;
-    pace->words = g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL);
+    pace->words = address_set_new(g_free);
     pace->moved = g_ptr_array_new();
     pace->is_idle = true;
     return pace;
@@ -82,7 +85,7 @@ static uint32_t recorded_word(const struct pace *pace, uint64_t physical)
 static uint32_t live_word(const struct pace *pace, uint64_t physical)
 {
     uint32_t value;
-    mirror_read(pace->mirror, physical, &value, sizeof(value));
+    placement_read(pace->placement, physical, &value, sizeof(value));
     return value;
 }
 
@@ -194,8 +197,7 @@ static uint32_t read_events(const struct pace *pace, struct event_reader *reader
     return count;
 }
 
-/* A word that has left the stretch that the trace's went through has reached its end, or passed it.
- */
+/* Outside the stretch that the trace's word went through, it has reached the end or passed it. */
 static bool has_arrived(uint32_t value, uint32_t before, uint32_t wanted)
 {
     return value - before >= wanted - before;

@@ -10,7 +10,8 @@
 #include "inspect/tour.h"
 #include "target/mirror.h"
 
-struct pace *pace_new(const struct trace_image *image, struct mirror *mirror);
+struct pace *pace_new(const struct trace_image *image, struct placement *placement,
+                      struct mirror *mirror);
 void pace_free(struct pace *pace);
 
 /* Once the Mac has the init data. */

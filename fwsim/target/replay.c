@@ -13,12 +13,14 @@
 #define BASE_PATIENCE_NS MILLISECONDS(5000)
 #define LONGEST_JOB_NS MILLISECONDS(60000)
 #define LINGER_US 1000
-#define PATIENCE_PER_JOB_NS 4 /* of its recorded duration */
+#define PATIENCE_FACTOR 4 /* on the recorded duration of jobs */
+#define BRIDGE_ENABLE BIT(0)
 
 struct replay {
     struct mac *mac;
     const struct chip *chip;
     struct tour *tour;
+    struct placement *placement;
     struct mirror *mirror;
     struct pace *pace;
     struct outputs *outputs;
@@ -107,8 +109,8 @@ static void record_answers(struct replay *replay)
         struct event event = g_array_index(replay->answers, struct event, i);
         uint8_t bytes[FWSIM_PAGE_SIZE];
         if (event.kind == EVENT_FIRMWARE_WRITE) {
-            mirror_read(replay->mirror, event.memory.address, bytes, event.size);
-            event.memory.address = mirror_place(replay->mirror, event.memory.address);
+            placement_read(replay->placement, event.memory.address, bytes, event.size);
+            event.memory.address = placement_locate(replay->placement, event.memory.address);
         }
         mac_record(replay->mac, event, bytes, event.kind == EVENT_FIRMWARE_WRITE ? event.size : 0);
     }
@@ -130,7 +132,7 @@ static void catch_up(struct replay *replay, bool read_all_ended)
     }
     flush(replay);
     mac_await(replay->mac, stops_lagging, replay,
-              BASE_PATIENCE_NS + PATIENCE_PER_JOB_NS * MIN(replay->job_time_ns, LONGEST_JOB_NS));
+              BASE_PATIENCE_NS + PATIENCE_FACTOR * MIN(replay->job_time_ns, LONGEST_JOB_NS));
     if (replay->lag) {
         give_up(replay, replay->lag);
         return;
@@ -233,9 +235,9 @@ static void play_message(struct replay *replay, const struct message_view *messa
         return;
     }
     /* A snapshot starts with the init data, and has no start-up. */
-    for (enum instance i = 0;
-         i <= (chip_has_secondary(replay->chip) && is_init ? INSTANCE_SECONDARY : instance); i++) {
-        start_instance(replay, i);
+    start_instance(replay, INSTANCE_PRIMARY);
+    if (instance == INSTANCE_SECONDARY || (is_init && chip_has_secondary(replay->chip))) {
+        start_instance(replay, INSTANCE_SECONDARY);
     }
     if (is_init) {
         pace_attach(replay->pace, instance, replay->tour->roots[instance]);
@@ -279,7 +281,7 @@ static void play_register_write(struct replay *replay, const struct event *event
     } else if (is_bridge && prepare_to_act(replay)) {
         mac_write_register(mac, address, sizeof(uint32_t),
                            mac_read_register(mac, address, sizeof(uint32_t)) |
-                               (event->access.value & 1));
+                               (event->access.value & BRIDGE_ENABLE));
     } else if (offset == chip->sgx.start_setting && prepare_to_act(replay)) {
         mac_write_register(mac, address, sizeof(uint32_t), (uint32_t)event->access.value);
     } else if (is_cursor && !mirror_has_claimed(replay->mirror, address) &&
@@ -368,7 +370,7 @@ static uint64_t jobs_judged(const struct target_result *result)
     return result->jobs_same + result->jobs_differ + result->jobs_not_compared;
 }
 
-static void play(struct replay *replay, uint64_t job_count, const struct target_options *options)
+static void play(struct replay *replay, uint64_t job_count, target_progress_fn *progress)
 {
     struct target_result *result = replay->result;
     for (uint64_t judged = 0; !replay->is_over && !mac_has_failed(replay->mac);) {
@@ -377,16 +379,15 @@ static void play(struct replay *replay, uint64_t job_count, const struct target_
             break;
         }
         play_event(replay);
-        if (judged != jobs_judged(result) && options->progress) {
-            options->progress(options->opaque, result);
+        if (judged != jobs_judged(result)) {
+            progress(result);
         }
         judged = jobs_judged(result);
     }
 }
 
-bool target_replay(struct mac *mac, struct trace_reader *trace,
-                   const struct target_options *options, struct target_result *result,
-                   GError **error)
+bool target_replay(struct mac *mac, struct trace_reader *trace, target_progress_fn *progress,
+                   struct target_result *result, GError **error)
 {
     g_autoptr(Overwrites) overwrites = overwrites_new();
     uint64_t job_count = 0;
@@ -396,24 +397,27 @@ bool target_replay(struct mac *mac, struct trace_reader *trace,
     }
 
     g_autoptr(Tour) tour = tour_new(trace, true);
+    const struct core *recorded = trace_image_core(tour->image);
     g_autoptr(GArray) answers = g_array_new(FALSE, FALSE, sizeof(struct event));
     struct replay replay = {
         .mac = mac,
         .chip = tour->chip,
         .tour = tour,
-        .mirror = mirror_new(mac, tour->image),
+        .placement = placement_new(mac, recorded),
         .result = result,
         .mailboxes = {{mac, .instance = INSTANCE_PRIMARY}, {mac, .instance = INSTANCE_SECONDARY}},
         .answers = answers,
     };
-    replay.pace = pace_new(tour->image, replay.mirror);
-    replay.outputs = outputs_new(tour, mac, replay.mirror, replay.pace, overwrites, result);
+    replay.mirror = mirror_new(mac, replay.placement, recorded);
+    replay.pace = pace_new(tour->image, replay.placement, replay.mirror);
+    replay.outputs = outputs_new(tour, mac, replay.placement, replay.pace, overwrites, result);
 
     mac_prepare(mac);
-    play(&replay, job_count, options);
+    play(&replay, job_count, progress);
     outputs_free(replay.outputs);
     pace_free(replay.pace);
     mirror_free(replay.mirror);
+    placement_free(replay.placement);
 
     result->jobs_unfinished += job_count - replay.jobs_begun;
     result->cut_short = !result->setback[0] && replay.jobs_begun < job_count;

@@ -58,13 +58,14 @@ replays_the_job_that_a_snapshot_holds() {
 }
 
 mappings_in() {
-    grep -oE '"va": [0-9]+, "pa": [0-9]+, "pte": [0-9]+' "$1" | sort -u
+    tr -d ' ' <"$1" | grep -oE '"va":[0-9]+,"pa":[0-9]+,"pte":[0-9]+' | sort -u
 }
 
 rebuilds_tables_that_were_not_saved() {
     make_snapshot
     agxsim import snap -o trace
     agxsim export trace --format snapshot -o again
+    [[ $(mappings_in "$manifest") ]]
     diff <(mappings_in "$manifest") <(mappings_in again/manifest.json)
 }
 
@@ -114,6 +115,7 @@ names_what_is_wrong() {
     refuses 's,"table_pages": \[[0-9]*\,,"table_pages": [,' 'too few pages'
     refuses "s,\[\],$(printf '[%.0s' {1..40})," 'nested more than 32 deep'
     refuses "\$d" 'manifest.json: '
+    refuses "\$s/\$/\\x00more/" 'is zero, so it is not JSON'
     make_snapshot
     printf x | dd of=snap/ram.bin conv=notrunc status=none
     expect_refusal 'blob_pages\[0\]: "sha256" does not match the bytes in ram.bin'
