@@ -27,6 +27,7 @@ int agx_channel_init(struct agx_device *agx, unsigned int number, u32 filled)
 	channel->ring = agx_bootmem_cpu(agx, layout.ring);
 	channel->filled = filled;
 	channel->produced = filled;
+	INIT_LIST_HEAD(&channel->holds);
 
 	if (cursor_holds(channel->consumer_a, 0) && cursor_holds(channel->consumer_b, 0) &&
 	    cursor_holds(channel->producer, filled))
@@ -78,9 +79,16 @@ bool agx_channel_passed(struct agx_device *agx, struct agx_channel *channel, u64
 bool agx_channel_has_room(struct agx_device *agx, struct agx_channel *channel)
 {
 	const u64 most = AGX_CHANNEL_WINDOW - 1;
+	struct agx_channel_hold *oldest;
+	u64 window_start;
 
-	return channel->filled < most ||
-	       agx_channel_passed(agx, channel, channel->filled + 1 - most);
+	if (channel->filled < most)
+		return true;
+
+	window_start = channel->filled + 1 - most;
+	oldest = list_first_entry_or_null(&channel->holds, struct agx_channel_hold, link);
+	return (!oldest || oldest->slot >= window_start) &&
+	       agx_channel_passed(agx, channel, window_start);
 }
 
 void agx_channel_announce(struct agx_channel *channel, const struct agx_announcement *news)

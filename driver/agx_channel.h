@@ -6,8 +6,14 @@
 
 struct agx_device;
 
-/* The producer stays less than this far ahead of the consumers. */
+/* The producer stays less than this far ahead of the consumers, and of every held slot. */
 #define AGX_CHANNEL_WINDOW	(AGX_CHANNEL_SLOTS / 2)
+
+/* An unretired Work's claim on the slot that announced it, counted as @filled below is. */
+struct agx_channel_hold {
+	struct list_head link;
+	u64 slot;
+};
 
 /**
  * struct agx_channel - A ring from the host to the firmware: a work channel, or the control ring
@@ -18,6 +24,7 @@ struct agx_device;
  * @filled: Slots written so far. Unlike the cursors, these counts do not wrap.
  * @produced: Slots of which the firmware has been told
  * @consumed: Slots that both consumers were last seen to have passed
+ * @holds: Oldest first
  *
  * After boot, the runtime's lock protects this.
  */
@@ -29,6 +36,7 @@ struct agx_channel {
 	u64 filled;
 	u64 produced;
 	u64 consumed;
+	struct list_head holds;
 };
 
 int agx_channel_init(struct agx_device *agx, unsigned int number, u32 filled);

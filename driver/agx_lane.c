@@ -19,12 +19,21 @@ void agx_lane_init(struct agx_lane *lane, struct agx_fw_object *block, enum agx_
 	lane->address = block->address + engine * sizeof(*lanes);
 	lane->engine = engine;
 	lane->channel = channel;
+	lane->retired_stamp = lane->fw->stamp;
 }
 
-/* For one more Work, which with its waits has @items. */
-bool agx_lane_has_room(const struct agx_lane *lane, unsigned int items)
+/* Gives a lane that has had no Work the stamp of one that has had @ordinal. */
+void agx_lane_start_at(struct agx_lane *lane, u32 ordinal)
 {
-	return lane->works < AGX_LANE_MAX_WORKS && lane->items + items <= AGX_LANE_MAX_ITEMS;
+	lane->retired_stamp = agx_stamp_value(lane->engine, ordinal - 1);
+	lane->fw->stamp = lane->retired_stamp;
+}
+
+/* For one more Work, which with its waits has @items, and for its announcement. */
+bool agx_lane_has_room(struct agx_device *agx, const struct agx_lane *lane, unsigned int items)
+{
+	return lane->works < AGX_LANE_MAX_WORKS && lane->items + items <= AGX_LANE_MAX_ITEMS &&
+	       (lane->has_news || agx_channel_has_room(agx, lane->channel));
 }
 
 void agx_lane_add_item(struct agx_lane *lane, u64 item)
@@ -39,7 +48,8 @@ void agx_lane_add_work(struct agx_lane *lane, u64 work, struct agx_lane_mark *ma
 	agx_lane_add_item(lane, work);
 	mark->end_index = lane->write_index;
 	mark->items = agx_ring_distance(lane->last_end, lane->write_index, AGX_LANE_ITEMS);
-	mark->channel_slots = lane->channel->filled + 1;
+	mark->hold.slot = lane->channel->filled;
+	list_add_tail(&mark->hold.link, &lane->channel->holds);
 	lane->last_end = lane->write_index;
 	lane->works++;
 	lane->items += mark->items;
@@ -86,12 +96,14 @@ bool agx_lane_passed(struct agx_device *agx, struct agx_lane *lane,
 	}
 	return agx_ring_reached(done, mark->end_index, AGX_LANE_ITEMS) &&
 	       agx_ring_reached(fetch, mark->end_index, AGX_LANE_ITEMS) &&
-	       agx_channel_passed(agx, lane->channel, mark->channel_slots);
+	       agx_channel_passed(agx, lane->channel, mark->hold.slot + 1);
 }
 
-/* The Work has retired. */
-void agx_lane_remove(struct agx_lane *lane, const struct agx_lane_mark *mark)
+/* The lane's oldest Work has retired. */
+void agx_lane_remove(struct agx_lane *lane, struct agx_lane_mark *mark)
 {
+	list_del(&mark->hold.link);
+	lane->retired_stamp += AGX_STAMP_STEP;
 	lane->works--;
 	lane->items -= mark->items;
 }

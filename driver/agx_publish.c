@@ -25,31 +25,12 @@ enum outcome {
 	ALL_WAIT,
 };
 
-/* The producer stays within the window of the consumers, and of every unretired Work's slot. */
-static bool channel_has_room(struct agx_device *agx, struct agx_lane *lane)
-{
-	struct agx_channel *channel = lane->channel;
-	struct agx_queue *queue;
-
-	list_for_each_entry(queue, &agx->runtime.active, active) {
-		struct agx_work *oldest = agx_queue_oldest(queue, agx_kind_of(lane->engine));
-
-		if (oldest && queue->lanes[lane->engine].channel == channel &&
-		    channel->filled + 1 >=
-		    oldest->marks[lane->engine].channel_slots - 1 + AGX_CHANNEL_WINDOW)
-			return false;
-	}
-	return agx_channel_has_room(agx, channel);
-}
-
 static bool lanes_have_room(struct agx_device *agx, struct agx_queue *queue, enum agx_kind kind,
 			    const struct agx_barriers *barriers)
 {
 	for (int engine = agx_first_engine(kind); engine <= agx_last_engine(kind); engine++) {
-		struct agx_lane *lane = &queue->lanes[engine];
-
-		if (!agx_lane_has_room(lane, agx_count_items(queue, barriers, engine)) ||
-		    (!lane->has_news && !channel_has_room(agx, lane)))
+		if (!agx_lane_has_room(agx, &queue->lanes[engine],
+				       agx_count_items(queue, barriers, engine)))
 			return false;
 	}
 	return true;
@@ -159,17 +140,19 @@ static enum outcome publish_queue(struct agx_device *agx, struct agx_queue *queu
 /* Returns whether the batch was full. A queue that had its turn goes to the back. */
 static bool publish_batch(struct agx_device *agx)
 {
-	struct list_head *active = &agx->runtime.active;
-	struct agx_queue *last = list_last_entry(active, struct agx_queue, active);
+	struct list_head *turns = &agx->runtime.turns;
+	struct agx_queue *last = list_last_entry(turns, struct agx_queue, turn);
 	unsigned int room = BATCH_COMMANDS;
 	struct agx_queue *queue, *next;
 
-	list_for_each_entry_safe(queue, next, active, active) {
+	list_for_each_entry_safe(queue, next, turns, turn) {
 		unsigned int room_before = room;
 		enum outcome outcome = publish_queue(agx, queue, &room);
 
-		if (room != room_before)
-			list_move_tail(&queue->active, active);
+		if (list_empty(&queue->waiting))
+			list_del_init(&queue->turn);
+		else if (room != room_before)
+			list_move_tail(&queue->turn, turns);
 		if (outcome != QUEUE_WAITS || queue == last)
 			break;
 	}
@@ -180,8 +163,8 @@ static bool publish_batch(struct agx_device *agx)
 /* Gives the firmware all that the limits allow. */
 void agx_publish(struct agx_device *agx)
 {
-	bool more = !list_empty(&agx->runtime.active);
+	bool more = true;
 
-	while (more && agx_runtime_usable(agx))
+	while (more && !list_empty(&agx->runtime.turns) && agx_runtime_usable(agx))
 		more = publish_batch(agx);
 }

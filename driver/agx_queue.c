@@ -83,7 +83,7 @@ static void start_near_wrap(struct agx_queue *queue, u32 left)
 	for (int kind = 0; kind < AGX_KIND_COUNT; kind++)
 		queue->subqueues[kind].published = ordinal;
 	for (int engine = 0; engine < AGX_ENGINE_COUNT; engine++)
-		queue->lanes[engine].fw->stamp = agx_stamp_value(engine, ordinal - 1);
+		agx_lane_start_at(&queue->lanes[engine], ordinal);
 }
 
 int agx_queue_provide_lanes(struct agx_queue *queue)
@@ -156,6 +156,7 @@ static struct agx_queue *queue_create(struct agx_vm *vm, u32 class)
 	queue->event_group = AGX_NO_EVENT_GROUP;
 	INIT_WORK(&queue->release, release_work);
 	INIT_LIST_HEAD(&queue->active);
+	INIT_LIST_HEAD(&queue->turn);
 	INIT_LIST_HEAD(&queue->waiting);
 	INIT_LIST_HEAD(&queue->running);
 	for (int kind = 0; kind < AGX_KIND_COUNT; kind++)

@@ -36,7 +36,8 @@ struct agx_subqueue {
  * @lanes: In @block
  * @release: Frees it
  * @rcu: For that
- * @active: Link in the runtime's list, while it has jobs in the next two
+ * @active: Link in the runtime's list, while it has jobs in @waiting or @running
+ * @turn: Link in the runtime's turns, while it has jobs in @waiting
  * @waiting: Jobs with commands still to publish, in order
  * @running: The jobs before those, whose fences have not been signalled
  * @subqueues: What the firmware has of them
@@ -58,6 +59,7 @@ struct agx_queue {
 	struct rcu_head rcu;
 
 	struct list_head active;
+	struct list_head turn;
 	struct list_head waiting;
 	struct list_head running;
 	struct agx_subqueue subqueues[AGX_KIND_COUNT];

@@ -84,8 +84,10 @@ static void signal_jobs(struct agx_device *agx, struct agx_queue *queue, int los
 	int error = lost ?: queue_error(agx, queue);
 	struct agx_job *job, *next;
 
-	if (error)
+	if (error) {
 		list_splice_tail_init(&queue->waiting, &queue->running);
+		list_del_init(&queue->turn);
+	}
 	if (lost)
 		agx_abandon_works(agx, queue);
 
@@ -98,6 +100,28 @@ static void signal_jobs(struct agx_device *agx, struct agx_queue *queue, int los
 
 	if (list_empty(&queue->running) && list_empty(&queue->waiting))
 		list_del_init(&queue->active);
+}
+
+/* Each pass asks this of every active queue, so it reads no more than the lanes' stamps. */
+static bool may_finish_jobs(const struct agx_queue *queue)
+{
+	return agx_lane_has_moved(&queue->lanes[agx_last_engine(AGX_RENDER)]) ||
+	       agx_lane_has_moved(&queue->lanes[agx_last_engine(AGX_COMPUTE)]) || queue->cancelled;
+}
+
+static void finish_jobs(struct agx_device *agx, int lost)
+{
+	bool ending = lost || agx->runtime.state == AGX_RUNTIME_CLOSED;
+	struct agx_queue *queue, *next;
+
+	list_for_each_entry_safe(queue, next, &agx->runtime.active, active) {
+		if (!ending && !may_finish_jobs(queue))
+			continue;
+
+		/* Works that finished before a failure keep their results. */
+		agx_retire(agx, queue);
+		signal_jobs(agx, queue, lost);
+	}
 }
 
 static void check_watchdog(struct agx_device *agx)
@@ -114,7 +138,6 @@ static void run_pass(struct agx_device *agx)
 {
 	struct agx_runtime *runtime = &agx->runtime;
 	int lost = agx_runtime_lost(agx);
-	struct agx_queue *queue, *next;
 
 	agx_record(pass, agx);
 	if (!lost && runtime->state != AGX_RUNTIME_BOOTING)
@@ -123,11 +146,7 @@ static void run_pass(struct agx_device *agx)
 	if (lost && (runtime->state == AGX_RUNTIME_OPEN || runtime->unretired))
 		agx_coredump_take(agx);
 
-	/* Works that finished before a failure keep their results. */
-	list_for_each_entry_safe(queue, next, &runtime->active, active) {
-		agx_retire(agx, queue);
-		signal_jobs(agx, queue, lost);
-	}
+	finish_jobs(agx, lost);
 	check_watchdog(agx);
 	agx_publish(agx);
 
@@ -165,6 +184,8 @@ void agx_runtime_add(struct agx_job *job)
 	list_add_tail(&job->link, &queue->waiting);
 	if (list_empty(&queue->active))
 		list_add_tail(&queue->active, &agx->runtime.active);
+	if (list_empty(&queue->turn))
+		list_add_tail(&queue->turn, &agx->runtime.turns);
 	agx_runtime_wake(agx);
 }
 
@@ -226,6 +247,7 @@ int agx_runtime_init(struct agx_device *agx)
 	INIT_DELAYED_WORK(&runtime->poll, poll_work);
 	init_waitqueue_head(&runtime->idle);
 	INIT_LIST_HEAD(&runtime->active);
+	INIT_LIST_HEAD(&runtime->turns);
 	INIT_LIST_HEAD(&runtime->abandoned);
 	runtime->wq = alloc_ordered_workqueue("agx", WQ_MEM_RECLAIM | WQ_HIGHPRI);
 	if (!runtime->wq)

@@ -21,8 +21,8 @@ enum agx_runtime_state {
 
 /**
  * struct agx_runtime - The traffic with the running firmware
- * @lock: Protects this and the channels. Fences are signalled under it, so no
- *	memory is allocated and no fence is awaited.
+ * @lock: Protects this and the channels. Fences are signalled under it, so
+ *	nothing waits for memory or for a fence.
  * @wq: Ordered. Runs the passes, and every queue's scheduler.
  * @wake: A pass for a wake-up or a new job
  * @poll: A pass for a wake-up that never came
@@ -31,7 +31,8 @@ enum agx_runtime_state {
  * @lost: 0, or the error of every fence from now on. Set once, without @lock.
  * @lost_reason: Why, in words; complete before @lost is set
  * @failing: Somebody has begun to set those two
- * @active: Queues that have jobs, in the order of their next turns
+ * @active: Queues that have jobs
+ * @turns: Those with commands still to publish, in the order of their next turns
  * @abandoned: Objects that a lost device can still reach
  * @unretired: Commands that the firmware has
  * @last_progress: When one last retired, or there were none, in jiffies
@@ -51,6 +52,7 @@ struct agx_runtime {
 	char lost_reason[128];
 	atomic_t failing;
 	struct list_head active;
+	struct list_head turns;
 	struct list_head abandoned;
 	unsigned int unretired;
 	unsigned long last_progress;
