@@ -15,13 +15,6 @@
 #define COMPUTE_VA(work, field)	AGX_FIELD_VA((work)->slot->address, agx_fw_compute_slot, field)
 #define RENDER_VA(work, field)	AGX_FIELD_VA((work)->slot->address, agx_fw_render_slot, field)
 
-static bool has_timestamps(const struct agx_work *work)
-{
-	const struct agx_compute_command *compute = &work->command->compute;
-
-	return compute->times.start || compute->times.end;
-}
-
 /*
  * No wait item is needed for a command that has retired, or that the lane has
  * waited for before. Nor does the compute lane wait for itself, except that
@@ -41,7 +34,7 @@ static struct agx_work *find_awaited(struct agx_queue *queue, enum agx_engine wa
 			unawaited--;
 		else if (work->awaited_by & BIT(waiter))
 			break;
-		else if (!in_order || has_timestamps(work))
+		else if (!in_order || agx_times_wanted(work->command->compute.times))
 			return work;
 	}
 	return NULL;

@@ -6,6 +6,8 @@
 
 /* Every other build has other layouts. */
 #define FIRMWARE_BUILD		"mBoot-18000.161.10"
+/* Characters of another build's name. */
+#define MAX_SHOWN		48
 #define INTERRUPT_RECORD_SIZE	20
 #define MAX_POWER_MW		0x7fffffff
 
@@ -26,13 +28,13 @@ static int check_firmware(struct agx_properties *props)
 	u32 cells[4];
 	int length;
 
-	build = props->get(props->node, build_name, &length);
+	build = agx_property_bytes(props, build_name, &length);
 	if (!build)
-		return agx_properties_refuse(props, "%s is missing", build_name);
+		return -EINVAL;
 	if (length != sizeof(FIRMWARE_BUILD) || memcmp(build, FIRMWARE_BUILD, length) != 0)
 		return agx_properties_refuse(props, "%s is \"%.*s\"; only %s is supported",
-					     build_name, length < 48 ? length : 48, build,
-					     FIRMWARE_BUILD);
+					     build_name, length < MAX_SHOWN ? length : MAX_SHOWN,
+					     build, FIRMWARE_BUILD);
 
 	length = agx_property_cells(props, range_name, cells, 4, 4);
 	if (length < 0)
@@ -135,12 +137,7 @@ static int read_cell(struct agx_properties *props, const char *name, u32 *value,
 {
 	int count = agx_property_cells(props, name, value, 1, 1);
 
-	if (count < 0)
-		return count;
-	if (*value < least || *value > most)
-		return agx_properties_refuse(props, "%s is %u, outside %u to %u",
-					     name, *value, least, most);
-	return 0;
+	return count < 0 ? count : agx_property_check_range(props, name, *value, least, most);
 }
 
 /* Older loaders give a ladder, of which only the top matters. */
@@ -172,9 +169,9 @@ static int read_interrupt_register(struct agx_board *board, struct agx_propertie
 	int length;
 	u64 address;
 
-	bytes = props->get(props->node, name, &length);
+	bytes = agx_property_bytes(props, name, &length);
 	if (!bytes)
-		return agx_properties_refuse(props, "%s is missing", name);
+		return -EINVAL;
 	if (length != INTERRUPT_RECORD_SIZE && length != 2 * INTERRUPT_RECORD_SIZE)
 		return agx_properties_refuse(props, "%s has %d bytes, not 20 or 40", name, length);
 

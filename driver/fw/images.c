@@ -213,8 +213,7 @@ const struct agx_boot_image agx_boot_images[] = {
 	  AGX_BOOT_RECORDS * sizeof(union agx_fw_control), encode_opening_records },
 	{ "status-b-opened", AGX_STAGE_OPEN, AGX_STATUS_VA(b),
 	  sizeof(union agx_fw_status_b), open_status_b },
-	{ "boot-channel-slot", AGX_STAGE_QUEUE,
-	  AGX_BUNDLE_VA(rings[AGX_BOOT_ENGINE * AGX_CLASS_COUNT + AGX_CLASS_COUNT - 1]),
+	{ "boot-channel-slot", AGX_STAGE_QUEUE, AGX_RING_VA(AGX_BOOT_CLASS, AGX_BOOT_ENGINE),
 	  sizeof(union agx_fw_channel_slot), encode_channel_slot },
 	{}
 };

@@ -11,16 +11,13 @@
 
 struct agx_channel_layout agx_channel_layout(unsigned int channel)
 {
-	const u64 ring_size = sizeof(union agx_fw_channel_slot) * AGX_CHANNEL_SLOTS;
 	u32 class = channel / AGX_ENGINE_COUNT, engine = channel % AGX_ENGINE_COUNT;
 	u32 cursor = AGX_CONTROL_CHANNEL;
 	u64 ring = AGX_BUNDLE_VA(control);
 
-	/* Both are grouped by engine; the rings have the lowest class first. */
 	if (channel != AGX_CONTROL_CHANNEL) {
 		cursor = engine * AGX_CLASS_COUNT + class;
-		ring = AGX_BUNDLE_VA(rings) +
-		       ring_size * (engine * AGX_CLASS_COUNT + AGX_CLASS_COUNT - 1 - class);
+		ring = AGX_RING_VA(class, engine);
 	}
 
 	return (struct agx_channel_layout){

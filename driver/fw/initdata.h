@@ -153,6 +153,10 @@ AGX_CHECK_SIZE(union agx_fw_bundle);
 
 #define AGX_BUNDLE_VA(field)	AGX_FIELD_VA(AGX_VA_BUNDLE, agx_fw_bundle, field)
 
+/* The work channels' rings are grouped by engine, with the lowest class first. */
+#define AGX_RING_VA(class, engine) \
+	AGX_BUNDLE_VA(rings[(engine) * AGX_CLASS_COUNT + AGX_CLASS_COUNT - 1 - (class)])
+
 /* Global settings. */
 union agx_fw_region_c {
 	AGX_SIZE(0xe48);

@@ -49,6 +49,11 @@ struct agx_fw_time_pair {
 	u64 end;
 } __packed;
 
+static inline bool agx_times_wanted(struct agx_fw_time_pair destinations)
+{
+	return destinations.start || destinations.end;
+}
+
 /* An entry of a Work's register list. */
 struct agx_fw_register {
 	u32 number;

@@ -28,6 +28,8 @@
 #define AGX_DEVICE_POOL_ID	2
 #define AGX_COMPUTE_BLOCKS	16
 #define AGX_COMPUTE_LIST_SIZE	0x18000
+/* Of AGX_GPU_COMPUTE_SCRATCH, which boot maps with that pool. */
+#define AGX_BOOT_SCRATCH_SIZE	0x20000
 
 /* On hardware 8 blocks were slow with shaders that spill much, and 4 hung the GPU. */
 #define AGX_RENDER_MIN_BLOCKS	8

@@ -4,7 +4,7 @@
 #include "float.h"
 #include "power.h"
 
-#define LOWEST_STATE	100
+#define LOWEST_STATE	AGX_ONE_STATE
 #define LOAD_RANGE	95
 #define UNLIMITED	65536
 #define DIE_LIMIT	11000
@@ -29,12 +29,12 @@ static u32 take(u32 samples)
 
 static u32 top_state(const struct agx_board *board)
 {
-	return 100 * (board->states - 1);
+	return AGX_ONE_STATE * (board->states - 1);
 }
 
 static u32 base_state(const struct agx_board *board)
 {
-	return 100 * board->tuning.load.base_state;
+	return AGX_ONE_STATE * board->tuning.load.base_state;
 }
 
 static u32 key(const char *letters)
@@ -163,12 +163,12 @@ static void encode_die(union agx_fw_power *power, const struct agx_board *board)
 	u32 top = top_state(board);
 
 	power->die_sensors = DIE_SENSORS;
-	power->die_release = 100 * t->die.release_celsius;
+	power->die_release = AGX_ONE_DEGREE * t->die.release_celsius;
 
 	c->unk_00 = 4;
 	set_stage(c, 0, 1, t->die.ki, t->die.kp);
 	set_output(c, t->power.min_duty, top, top);
-	c->target_delta = 100 * t->die.delta_celsius;
+	c->target_delta = AGX_ONE_DEGREE * t->die.delta_celsius;
 	c->target = DIE_LIMIT;
 	c->state = top;
 }
@@ -258,7 +258,7 @@ static void encode_unnamed(union agx_fw_power *power, const struct agx_board *bo
 
 	c->unk_00 = 4;
 	set_stage(c, 0, 32, f32(5), f32(15));
-	set_output(c, top - 100, top, top);
+	set_output(c, top - AGX_ONE_STATE, top, top);
 	c->target = top;
 	c->state = top;
 }

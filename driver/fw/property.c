@@ -19,6 +19,24 @@ bool agx_property_exists(const struct agx_properties *props, const char *name)
 	return props->get(props->node, name, &length);
 }
 
+/* For a property that must exist. */
+const void *agx_property_bytes(struct agx_properties *props, const char *name, int *length)
+{
+	const void *bytes = props->get(props->node, name, length);
+
+	if (!bytes)
+		agx_properties_refuse(props, "%s is missing", name);
+	return bytes;
+}
+
+int agx_property_check_range(struct agx_properties *props, const char *name, u32 value,
+			     u32 least, u32 most)
+{
+	if (value >= least && value <= most)
+		return 0;
+	return agx_properties_refuse(props, "%s is %u, outside %u to %u", name, value, least, most);
+}
+
 /* Reads @least to @most big-endian cells, and returns how many there were. */
 int agx_property_cells(struct agx_properties *props, const char *name, u32 *cells,
 		       int least, int most)
@@ -27,9 +45,9 @@ int agx_property_cells(struct agx_properties *props, const char *name, u32 *cell
 	int length, count;
 	const u8 *bytes;
 
-	bytes = props->get(props->node, name, &length);
+	bytes = agx_property_bytes(props, name, &length);
 	if (!bytes)
-		return agx_properties_refuse(props, "%s is missing", name);
+		return -EINVAL;
 
 	count = length / cell_size;
 	if (length % cell_size)

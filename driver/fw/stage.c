@@ -44,7 +44,7 @@ void agx_stage_tail_encode(union agx_fw_stage_tail *tail, const struct agx_stage
 void agx_stage_run_encode(union agx_fw_timed_run *run, const struct agx_stage *stage, u64 pass,
 			  u64 tail, struct agx_fw_time_pair user_destinations)
 {
-	bool wanted = user_destinations.start || user_destinations.end;
+	bool wanted = agx_times_wanted(user_destinations);
 	const struct agx_timed_work work = {
 		.time_note = AGX_FIELD_VA(tail, agx_fw_stage_tail, time_note),
 		.second_time_note = AGX_FIELD_VA(tail, agx_fw_stage_tail, second_time_note),

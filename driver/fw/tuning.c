@@ -137,12 +137,8 @@ static int read_word(struct parser *p, const char *name, u32 *value)
 
 static int read_integer(struct parser *p, const char *name, struct bounds bounds, u32 *value)
 {
-	int err = read_word(p, name, value);
-
-	if (!err && (*value < bounds.least || *value > bounds.most))
-		return agx_properties_refuse(p->props, "%s is %u, outside %u to %u",
-					     name, *value, bounds.least, bounds.most);
-	return err;
+	return read_word(p, name, value) ?:
+	       agx_property_check_range(p->props, name, *value, bounds.least, bounds.most);
 }
 
 static struct bounds bounds_of(const struct parser *p, enum kind kind)
@@ -156,9 +152,9 @@ static struct bounds bounds_of(const struct parser *p, enum kind kind)
 	case PERCENT:
 		return (struct bounds){ 0, 100 };
 	case CELSIUS:
-		return (struct bounds){ 0, U32_MAX / 100 };
+		return (struct bounds){ 0, U32_MAX / AGX_ONE_DEGREE };
 	case DUTY:
-		return (struct bounds){ 0, 100 * p->top_state };
+		return (struct bounds){ 0, AGX_ONE_STATE * p->top_state };
 	case BASE_STATE:
 		if (p->top_state < MAX_BASE_STATE)
 			return (struct bounds){ 1, p->top_state };

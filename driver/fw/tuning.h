@@ -5,6 +5,9 @@
 #include "property.h"
 
 #define AGX_TICKS_PER_MS	24000
+/* The firmware counts performance states in hundredths, and degrees too. */
+#define AGX_ONE_STATE		100
+#define AGX_ONE_DEGREE		100
 
 /*
  * The values that the loader passes through from Apple's device tree, as
