@@ -14,19 +14,15 @@
 
 #define COUNTS "/sys/module/agx_audit/parameters/"
 
-#define POLL_US 100000
+#define POLLS_A_SECOND 10
+#define POLL_US (1000000 / POLLS_A_SECOND)
 #define UNLOAD_SECONDS 120
 /* For firmware that the driver gave up on to write to what it has freed. */
 #define AFTERMATH_SECONDS 3
 
-static bool is_auditing(void)
-{
-    return access(GUEST_AUDIT_PATH, F_OK) == 0;
-}
-
 void start_audit(void)
 {
-    if (access(GUEST_AUDIT_MODULE_PATH, F_OK) == 0 &&
+    if (exists(GUEST_AUDIT_MODULE_PATH) &&
         !load_module_file(GUEST_AUDIT_MODULE_PATH, "")) {
         report_trouble("audit: its module does not load", strerror(errno));
     }
@@ -50,7 +46,7 @@ static bool check_unloading(const char *name)
     if (child == 0) {
         unload(name);
     }
-    for (int i = 0; i < UNLOAD_SECONDS * (1000000 / POLL_US); i++) {
+    for (int i = 0; i < UNLOAD_SECONDS * POLLS_A_SECOND; i++) {
         usleep(POLL_US);
         if (waitpid(child, NULL, WNOHANG) == child) {
             return true;
@@ -63,7 +59,7 @@ static bool check_unloading(const char *name)
 
 void finish_audit(struct driver *driver, struct guest_end *end)
 {
-    if (!is_auditing()) {
+    if (!exists(GUEST_AUDIT_PATH)) {
         return;
     }
     /* The module ends the run if this takes too long. */

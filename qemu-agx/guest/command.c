@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -42,14 +41,13 @@ static char **read_arguments(void)
 
 static void connect_streams(int out, int err)
 {
-    bool has_input = access(GUEST_INPUT_PATH, F_OK) == 0;
     int in;
 
-    if (access(GUEST_TERMINAL_PATH, F_OK) == 0) {
+    if (exists(GUEST_TERMINAL_PATH)) {
         in = out = err = open(TERMINAL, O_RDWR | O_CLOEXEC);
         ioctl(in, TIOCSCTTY, 0);
     } else {
-        in = open(has_input ? GUEST_INPUT_PATH : "/dev/null",
+        in = open(exists(GUEST_INPUT_PATH) ? GUEST_INPUT_PATH : "/dev/null",
                   O_RDONLY | O_CLOEXEC);
     }
     dup2(in, STDIN_FILENO);

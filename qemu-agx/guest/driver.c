@@ -107,7 +107,7 @@ static void wait_for_debugger(const struct driver *driver)
 
 static bool is_debugged(void)
 {
-    return access(GUEST_DEBUG_PATH, F_OK) == 0;
+    return exists(GUEST_DEBUG_PATH);
 }
 
 /* A debugger gets its turn between the loading and the probe. */
@@ -131,7 +131,7 @@ static bool load_and_probe(struct driver *driver, const char *arguments)
 static bool wait_for_binding(void)
 {
     for (int i = 0; i < BIND_POLLS; i++) {
-        if (access(PLATFORM_BUS "devices/" GPU_DEVICE "/driver", F_OK) == 0) {
+        if (exists(PLATFORM_BUS "devices/" GPU_DEVICE "/driver")) {
             return true;
         }
         usleep(BIND_POLL_US);

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +16,11 @@ void die(const char *what)
 {
     fprintf(stderr, "init: %s: %s\n", what, strerror(errno));
     exit(EXIT_FAILURE);
+}
+
+bool exists(const char *path)
+{
+    return access(path, F_OK) == 0;
 }
 
 char *read_file(const char *path, size_t *size)

@@ -14,6 +14,8 @@
 /* Says what failed, with errno, and exits, which makes the kernel panic. */
 _Noreturn void die(const char *what);
 
+bool exists(const char *path);
+
 /* The whole file with a NUL after it, or NULL if it does not exist. */
 char *read_file(const char *path, size_t *size);
 

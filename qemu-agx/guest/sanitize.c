@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/klog.h>
@@ -62,13 +61,13 @@ static void check_lockdep_is_on(void)
 
 void finish_sanitizing(void)
 {
-    if (access(GUEST_SANITIZE_PATH, F_OK) != 0) {
+    if (!exists(GUEST_SANITIZE_PATH)) {
         return;
     }
     /* A quiet console would hide the findings. */
     klogctl(SYSLOG_ACTION_CONSOLE_LEVEL, NULL, CONSOLE_LEVEL_DEFAULT);
     sleep(SETTLE_SECONDS);
-    if (access(GUEST_LEAK_SCAN_PATH, F_OK) == 0) {
+    if (exists(GUEST_LEAK_SCAN_PATH)) {
         scan_for_leaks();
     }
     check_lockdep_is_on();
