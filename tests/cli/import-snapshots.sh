@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
 # agxsim import, on snapshot folders: one written to the public layout, and exported ones.
-. tests/lib/tap.sh
+. tests/lib/traces.sh
 . tests/lib/saved-text.sh
 
 manifest=$root/tests/data/snapshot-manifest.json
@@ -30,7 +30,7 @@ refuses() {
 imports_the_public_layout() {
     make_snapshot
     expect_exit 0 agxsim import --json snap --firmware-build mBoot-1 -o trace
-    expect_equal "$(jq -c '[.format, .chip, .has_memory, .pages]' stdout)" \
+    expect_printed '[.format, .chip, .has_memory, .pages]' \
         '["m1n1-snapshot","a18pro",true,6]'
     expect_equal "$(agxsim info --json trace | jq -c '[.provenance, .firmware_build]')" \
         '["hardware","mBoot-1"]'
@@ -49,12 +49,11 @@ replays_the_job_that_a_snapshot_holds() {
     agxsim import snap -o trace
     expect_equal "$(agxsim info --json trace | jq -c '[.provenance, .chip]')" "[\"model\",\"$1\"]"
 
-    local digest
-    digest=$(agxsim replay --json whole | jq .output_digest)
     expect_exit 0 agxsim replay --json trace --record answered
-    expect_equal "$(jq -c '[.output_digest, .model_jobs, .differed]' stdout)" "[$digest,1,0]"
+    expect_printed '[.model_jobs, .differed]' '[1,0]'
+    expect_same_output trace whole
     agxsim extract answered --job 1 -o alone
-    expect_equal "$(agxsim replay --json alone | jq .output_digest)" "$digest"
+    expect_same_output alone whole
 }
 
 mappings_in() {
@@ -117,7 +116,7 @@ names_what_is_wrong() {
     refuses "\$d" 'manifest.json: '
     refuses "\$s/\$/\\x00more/" 'is zero, so it is not JSON'
     make_snapshot
-    printf x | dd of=snap/ram.bin conv=notrunc status=none
+    overwrite snap/ram.bin 0 x
     expect_refusal 'blob_pages\[0\]: "sha256" does not match the bytes in ram.bin'
 }
 
