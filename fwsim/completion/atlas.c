@@ -6,7 +6,12 @@
 
 struct atlas {
     GArray *pieces;
-    GHashTable *pages; /* from a page's number to a GArray of indices of pieces */
+    GHashTable *pages;
+};
+
+struct page {
+    uint64_t address;
+    GArray *indices; /* of its pieces */
 };
 
 struct survey {
@@ -15,11 +20,17 @@ struct survey {
     enum anchor anchor;
 };
 
+static void free_page(gpointer page)
+{
+    g_array_unref(((struct page *)page)->indices);
+    g_free(page);
+}
+
 struct atlas *atlas_new(void)
 {
     struct atlas *atlas = g_new(struct atlas, 1);
     atlas->pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
-    atlas->pages = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    atlas->pages = address_set_new(free_page);
     return atlas;
 }
 
@@ -30,20 +41,14 @@ void atlas_free(struct atlas *atlas)
     g_free(atlas);
 }
 
-static gpointer page_key(uint64_t physical)
-{
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a number as a key */
-    return GSIZE_TO_POINTER(physical / FWSIM_PAGE_SIZE);
-}
-
 static void add_piece(struct atlas *atlas, const struct piece *piece)
 {
-    GArray *indices = g_hash_table_lookup(atlas->pages, page_key(piece->physical));
-    if (!indices) {
-        indices = g_array_new(FALSE, FALSE, sizeof(guint));
-        g_hash_table_insert(atlas->pages, page_key(piece->physical), indices);
+    struct page *page =
+        address_set_provide(atlas->pages, PAGE_BASE(piece->physical), sizeof(*page));
+    if (!page->indices) {
+        page->indices = g_array_new(FALSE, FALSE, sizeof(guint));
     }
-    g_array_append_val(indices, atlas->pieces->len);
+    g_array_append_val(page->indices, atlas->pieces->len);
     g_array_append_vals(atlas->pieces, piece, 1);
 }
 
@@ -75,25 +80,24 @@ static enum abi_verdict add_node(void *opaque, const struct abi_node *node)
     return survey->atlas->pieces->len < PIECE_LIMIT ? ABI_ENTER : ABI_STOP;
 }
 
-static bool read_firmware(void *survey, uint64_t address, void *bytes, size_t size)
-{
-    return trace_image_read(((const struct survey *)survey)->image, IMAGE_FIRMWARE_SPACE, address,
-                            bytes, size) == MMU_OK;
-}
-
 void atlas_add(struct atlas *atlas, const struct trace_image *image, struct abi_object start,
                enum abi_reach reach, enum anchor anchor)
 {
     struct survey survey = {atlas, image, anchor};
     const struct abi_walk walk = {
-        trace_image_core(image)->chip, {&survey, read_firmware}, reach, add_node, &survey,
+        trace_image_core(image)->chip, firmware_memory(image), reach, add_node, &survey,
     };
     abi_walk(&walk, start, "");
 }
 
+static const struct page *find_page(const struct atlas *atlas, uint64_t physical)
+{
+    return g_hash_table_lookup(atlas->pages, &(uint64_t){PAGE_BASE(physical)});
+}
+
 bool atlas_has_page(const struct atlas *atlas, uint64_t physical)
 {
-    return g_hash_table_contains(atlas->pages, page_key(physical));
+    return find_page(atlas, physical) != NULL;
 }
 
 static const struct piece *smaller(const struct piece *best, const struct piece *piece)
@@ -103,12 +107,12 @@ static const struct piece *smaller(const struct piece *best, const struct piece 
 
 const struct piece *atlas_find(const struct atlas *atlas, uint64_t physical)
 {
-    const GArray *indices = g_hash_table_lookup(atlas->pages, page_key(physical));
+    const struct page *page = find_page(atlas, physical);
     const struct piece *best = NULL;
 
-    for (guint i = 0; indices && i < indices->len; i++) {
+    for (guint i = 0; page && i < page->indices->len; i++) {
         const struct piece *piece =
-            &g_array_index(atlas->pieces, struct piece, g_array_index(indices, guint, i));
+            &g_array_index(atlas->pieces, struct piece, g_array_index(page->indices, guint, i));
         if (physical - piece->physical < piece->size) {
             best = smaller(best, piece);
         }

@@ -3,8 +3,7 @@
 #ifndef FWSIM_COMPLETION_ATLAS_H
 #define FWSIM_COMPLETION_ATLAS_H
 
-#include "abi/walk.h"
-#include "trace/image.h"
+#include "trace/peek.h"
 
 /* Part of an object, within one page. */
 struct piece {

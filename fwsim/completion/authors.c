@@ -6,6 +6,8 @@
  */
 #include "completion/state.h"
 
+#include "util/difference.h"
+
 /* Pointers lie at every multiple of this. */
 #define POINTER_ALIGNMENT 4
 
@@ -166,7 +168,7 @@ void write_by_authors(struct completion *completion, uint64_t physical, const ui
                       size_t size)
 {
     const struct flight *flight = flight_of_page(completion, physical);
-    const uint8_t *known = ram_page(trace_image_ram(completion->image), physical);
+    const uint8_t *known = trace_image_bytes(completion->image, PAGE_BASE(physical));
 
     if (!flight && !atlas_has_page(boot_atlas(completion), physical) && !completion->booting) {
         completion_emit(completion, (struct event){EVENT_HOST_WRITE, .memory.address = physical},
@@ -175,7 +177,6 @@ void write_by_authors(struct completion *completion, uint64_t physical, const ui
     }
 
     uint8_t page[FWSIM_PAGE_SIZE];
-    known = known ? known : zero_page;
     memcpy(page, known, sizeof(page));
     memcpy(page + PAGE_OFFSET(physical), bytes, size);
     for (size_t start, end = PAGE_OFFSET(physical);

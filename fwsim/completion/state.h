@@ -43,24 +43,6 @@ static inline void completion_emit(const struct completion *completion, struct e
     trace_write_bytes(completion->writer, &event, bytes, size);
 }
 
-/* Finds the next run of differing bytes from `*end` on. Fewer than `gap` equal ones do not end it.
- */
-static inline bool next_difference(const uint8_t *a, const uint8_t *b, size_t size, size_t gap,
-                                   size_t *start, size_t *end)
-{
-    if (memcmp(a + *end, b + *end, size - *end) == 0) {
-        return false;
-    }
-    for (*start = *end; a[*start] == b[*start];) {
-        ++*start;
-    }
-    *end = *start + 1;
-    for (size_t at = *end; at < size && at - *end < gap; at++) {
-        *end = a[at] != b[at] ? at + 1 : *end;
-    }
-    return true;
-}
-
 /* authors.c. Writes a change that the recorder saw after a wake-up, before the image takes it. */
 void write_by_authors(struct completion *completion, uint64_t physical, const uint8_t *bytes,
                       size_t size);

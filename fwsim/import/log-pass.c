@@ -2,11 +2,10 @@
 #include "import/log-pass.h"
 
 #include "abi/rtkit.h"
+#include "util/text.h"
 #include "util/ticks.h"
 
 #define ESCAPE "\033"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 static bool take(struct log_pass *pass, const char *text)
 {

@@ -2,6 +2,7 @@
 /* The mailbox histories in a macOS panic report. Each is a ring, so its rows are sorted by time. */
 #include "abi/rtkit.h"
 #include "import/log-pass.h"
+#include "util/address-set.h"
 
 #define COUNTER_HZ 24000000
 
@@ -9,7 +10,7 @@
 #define SOURCE "panic report"
 
 struct row {
-    uint64_t tick;
+    uint64_t tick; /* first, for sorting */
     uint64_t kind;
     uint64_t endpoint;
     uint64_t word;
@@ -90,13 +91,6 @@ static bool has_host_rows(struct log_pass pass)
     return line;
 }
 
-static gint compare_ticks(gconstpointer a, gconstpointer b)
-{
-    const struct row *left = a;
-    const struct row *right = b;
-    return (left->tick > right->tick) - (left->tick < right->tick);
-}
-
 void panic_log_read(struct log_pass *pass)
 {
     pass->may_be_json = true;
@@ -113,7 +107,7 @@ void panic_log_read(struct log_pass *pass)
         }
     }
 
-    g_array_sort(rows, compare_ticks);
+    g_array_sort(rows, compare_u64);
     for (guint i = 0; i < rows->len; i++) {
         const struct row *row = &g_array_index(rows, struct row, i);
         log_set_time(pass, row->tick, COUNTER_HZ);

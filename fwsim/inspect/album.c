@@ -3,6 +3,7 @@
 
 #include "inspect/event-text.h"
 #include "inspect/frame.h"
+#include "inspect/text.h"
 #include "util/error.h"
 
 enum {
@@ -184,8 +185,7 @@ static struct kept_leaf *find_leaf(const struct album *album, guint index)
 static void count_changes(struct kept_leaf *kept, struct tour *tour)
 {
     const struct event *event = &tour->event;
-    const uint8_t *page = ram_page(trace_image_ram(tour->image), event->output.physical);
-    const uint8_t *before = (page ? page : zero_page) + PAGE_OFFSET(event->output.physical);
+    const uint8_t *before = trace_image_bytes(tour->image, event->output.physical);
     const uint8_t *after = tour_bytes(tour);
     uint64_t changed = 0;
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "inspect/frame.h"
 
-bool job_frame_surface(const struct tour_job *job, struct surface *surface)
+/* False unless the job finished, and stored an image that can be decoded. */
+static bool find_surface(const struct tour_job *job, struct surface *surface)
 {
     struct image image;
 
@@ -16,7 +17,7 @@ bool tour_read_frame(const struct tour *tour, struct picture *picture)
 {
     struct surface surface;
 
-    if (!tour->job || !job_frame_surface(tour->job, &surface)) {
+    if (!tour->job || !find_surface(tour->job, &surface)) {
         return false;
     }
     struct gpu_context context = {tour->image, tour->job->context};

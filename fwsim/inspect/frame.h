@@ -6,9 +6,6 @@
 #include "gpu/image/picture.h"
 #include "inspect/tour.h"
 
-/* False unless the job finished, and stored an image that can be decoded. */
-bool job_frame_surface(const struct tour_job *job, struct surface *surface);
-
 /* At the event that ends tour->job. The caller clears the picture, if there is one. */
 bool tour_read_frame(const struct tour *tour, struct picture *picture);
 

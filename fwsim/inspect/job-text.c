@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "inspect/event-text.h"
 #include "inspect/standpoint.h"
+#include "inspect/text.h"
 #include "jobs/pass.h"
 #include "jobtext/script.h"
 #include "util/error.h"
@@ -62,19 +62,15 @@ static void write_memory(FILE *file, uint64_t address, const uint8_t *bytes, siz
     }
 }
 
-/* False, with nothing written, if memory does not hold what the job read and `must_match` is set.
- */
-static bool write_input(struct exporter *exporter, struct trace_image *image,
-                        const struct input *input, bool must_match)
+/* False, with nothing written, unless memory holds what the job read. */
+static bool write_input(FILE *file, const struct trace_image *image, const struct input *input)
 {
-    const uint8_t *page = ram_page(trace_image_ram(image), input->physical);
-    const uint8_t *bytes = page ? page + PAGE_OFFSET(input->physical) : zero_page;
-    const bool matches = trace_hash(bytes, input->size) == input->hash;
-
-    if (matches || !must_match) {
-        write_memory(exporter->file, input->address, bytes, input->size);
+    const uint8_t *bytes = trace_image_bytes(image, input->physical);
+    if (trace_hash(bytes, input->size) != input->hash) {
+        return false;
     }
-    return matches;
+    write_memory(file, input->address, bytes, input->size);
+    return true;
 }
 
 static void end_run(struct exporter *exporter)
@@ -174,8 +170,9 @@ static void take_event(struct exporter *exporter, struct tour *tour)
     } else if (event->kind == EVENT_JOB_INPUT && event->input.physical) {
         const struct input input = {event->input.address, event->input.physical, event->input.size,
                                     event->input.hash};
-        g_array_append_vals(exporter->changed, &input,
-                            !write_input(exporter, tour->image, &input, true));
+        if (!write_input(exporter->file, tour->image, &input)) {
+            g_array_append_val(exporter->changed, input);
+        }
     } else if (event->kind == EVENT_JOB_OUTPUT) {
         write_old_output(exporter, tour);
         add_output(exporter, event->output.address, tour_bytes(tour), tour->bytes.size);
@@ -209,8 +206,10 @@ static bool write_changed_inputs(struct exporter *exporter, struct trace_reader 
         standpoint_reach(trace, (struct when){WHEN_EVENT, exporter->job.begin_event}, 0, error);
 
     for (guint i = 0; start && i < exporter->changed->len; i++) {
-        if (!write_input(exporter, start->tour->image,
-                         &g_array_index(exporter->changed, struct input, i), false)) {
+        const struct input *input = &g_array_index(exporter->changed, struct input, i);
+        if (!write_input(exporter->file, start->tour->image, input)) {
+            write_memory(exporter->file, input->address,
+                         trace_image_bytes(start->tour->image, input->physical), input->size);
             exporter->doubt =
                 "memory changed while it ran, and the trace lacks some of what it read";
         }

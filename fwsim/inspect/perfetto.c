@@ -5,6 +5,7 @@
 
 #include "inspect/event-text.h"
 #include "inspect/message.h"
+#include "inspect/text.h"
 #include "util/json-stream.h"
 
 /* The format's threads. Each engine has one, after these. */

@@ -153,7 +153,7 @@ void decoder_visit(struct decoder *decoder, const struct abi_node *node, piece_f
     cut_words(&cutter, (struct piece){PIECE_UNCLAIMED, .offset = claimed}, (uint32_t)node->size);
 }
 
-void append_lower_case(GString *text, const char *name)
+static void append_lower_case(GString *text, const char *name)
 {
     for (; *name; name++) {
         g_string_append_c(text, g_ascii_tolower(*name));

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Cuts a structure's bytes into the values that the chip's tables name, and what they leave over.
- */
+/* Cuts a structure's bytes into the values that the chip's tables name, and the rest. */
 #ifndef FWSIM_INSPECT_PIECES_H
 #define FWSIM_INSPECT_PIECES_H
 
@@ -55,7 +54,5 @@ void piece_append_value(GString *text, const struct piece *piece);
 /* Names the byte at that offset, as "event-ring.entries[3].type" or "region-a+0x40". */
 void append_place_in_type(GString *text, const struct chip *chip, enum abi_type type,
                           uint64_t offset);
-
-void append_lower_case(GString *text, const char *name);
 
 #endif

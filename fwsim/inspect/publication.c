@@ -43,7 +43,7 @@ struct ring_follower *ring_follower_new(const struct trace_image *image)
     follower->image = image;
     follower->chip = trace_image_core(image)->chip;
     follower->work_channels = g_array_new(FALSE, FALSE, sizeof(struct watched_channel));
-    follower->lanes = g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL);
+    follower->lanes = address_set_new(g_free);
     follower->expected = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     return follower;
 }
@@ -194,7 +194,9 @@ static void take_items(struct ring_follower *follower, struct publication open, 
         const struct abi_object item = {ABI_ITEM, peek_field(image, entry, F_VALUE)};
         add_item(follower->chip, &open, peek_resolved(image, item), found);
     }
-    g_array_append_vals(found, &open, open.item_count > 0);
+    if (open.item_count > 0) {
+        g_array_append_val(found, open);
+    }
     lane->position = (uint32_t)(runs_free ? lane->position + count : end);
 }
 

@@ -3,7 +3,7 @@
 #ifndef FWSIM_INSPECT_PUBLICATION_H
 #define FWSIM_INSPECT_PUBLICATION_H
 
-#include "inspect/memory.h"
+#include "trace/peek.h"
 
 enum {
     PUBLICATION_ITEMS = 8, /* of more, the earliest are left out */

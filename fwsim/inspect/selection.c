@@ -21,8 +21,15 @@ char *selection_fold(const char *name)
     return g_strdelimit(g_strstrip(g_ascii_strdown(name, -1)), "-", '_');
 }
 
-char *job_item_name(const struct chip *chip, const struct tour_job *job, enum engine engine,
-                    unsigned index)
+bool selection_parse_address(const char *text, uint64_t *address)
+{
+    return g_ascii_string_to_unsigned(g_str_has_prefix(text, "0x") ? text + 2 : text, 16, 0,
+                                      UINT64_MAX, address, NULL);
+}
+
+/* What a path calls the item: its type's name, with an index if the job has several of them. */
+static char *job_item_name(const struct chip *chip, const struct tour_job *job, enum engine engine,
+                           unsigned index)
 {
     const enum abi_type type = job->works[engine].items[index].type;
     unsigned before = 0;
@@ -158,8 +165,7 @@ static bool walk_at_address(struct search *search, char *name, GError **error)
     if (type == ABI_NONE) {
         return fail_for_type(search->chip, name, error);
     }
-    if (!g_ascii_string_to_unsigned(g_str_has_prefix(at, "0x") ? at + 2 : at, 16, 0, UINT64_MAX,
-                                    &address, NULL)) {
+    if (!selection_parse_address(at, &address)) {
         return FAIL(error, "'%s' is not an address in hexadecimal", at);
     }
     walk_from(search, search->selection->old_entries ? ABI_REACH_USED : ABI_REACH_PENDING,

@@ -26,8 +26,7 @@ bool selection_visit(const struct selection *selection, const struct standpoint 
 /* Lower case, with underscores for hyphens: names are compared in this form. To be freed. */
 char *selection_fold(const char *name);
 
-/* What a path calls the item: its type's name, with an index if the job has several of them. */
-char *job_item_name(const struct chip *chip, const struct tour_job *job, enum engine engine,
-                    unsigned index);
+/* In hexadecimal, with or without 0x, from folded text. */
+bool selection_parse_address(const char *text, uint64_t *address);
 
 #endif

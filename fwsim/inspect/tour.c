@@ -35,7 +35,7 @@ struct tour *tour_new(struct trace_reader *trace, bool with_memory)
     tour->state = g_new0(struct tour_state, 1);
     tour->state->cursor = trace_cursor_new(trace);
     tour->state->follower = with_memory ? ring_follower_new(tour->image) : NULL;
-    tour->state->running = g_hash_table_new(address_hash, g_int64_equal);
+    tour->state->running = address_set_new(NULL);
     return tour;
 }
 
@@ -118,8 +118,7 @@ static void begin_job(struct tour *tour)
 
     job->number = event->begin.job;
     job->context = event->begin.context;
-    job->parameters.command = event->begin.command;
-    memcpy(job->parameters.pass, event->data, MIN(event->size, sizeof(job->parameters.pass)));
+    job->parameters = event_job_parameters(event);
     job->begin_event = tour->number;
     job->begin_ns = job->end_ns = event->time_ns;
 
@@ -227,7 +226,7 @@ bool tour_next(struct tour *tour)
         trace_image_trim(tour->image);
     }
     let_go_of_ended_job(tour);
-    tour->published->len = 0;
+    g_array_set_size(tour->published, 0);
     state->holds_event = !state->error && trace_next(state->cursor, &event, &tour->bytes);
     if (state->holds_event) {
         tour->event = event;
@@ -268,21 +267,6 @@ bool trace_shows_boot(const struct trace_header *header)
 {
     return !(header->recorder & TRACE_BY_DRIVER) ||
            (header->recorder & TRACE_COVERS_BOOT && header->sees & TRACE_SEES_MESSAGES);
-}
-
-uint64_t event_job(const struct event *event)
-{
-    if (event->kind == EVENT_FAULT_FIRED) {
-        return event->fault.job;
-    }
-    if (event->kind == EVENT_REPORT) {
-        return event->report.job;
-    }
-    if (event->kind == EVENT_UNEXPLAINED_WRITE) {
-        return event->unexplained.job;
-    }
-    /* Each of these kinds starts with the job's number. */
-    return event->kind >= EVENT_JOB_BEGIN && event->kind <= EVENT_HEAP ? event->words[0] : 0;
 }
 
 bool tour_job_span(const struct tour_job *job, enum engine engine, struct time_span *span)

@@ -71,9 +71,6 @@ bool trace_needs_memory(const struct trace_reader *trace, const char *purpose, G
 /* False if the driver's recorder began after the init message, or could see no messages. */
 bool trace_shows_boot(const struct trace_header *header);
 
-/* The number of the job that an event names, or 0. */
-uint64_t event_job(const struct event *event);
-
 static inline bool tour_job_is_render(const struct tour_job *job)
 {
     return job->parameters.command.engine != ENGINE_COMPUTE;

@@ -44,7 +44,7 @@ static void report_soft_fault(const struct job *job, enum gpu_access access)
 static void end(struct job *job, enum gpu_job_state state)
 {
     /* Before any report, at which a recorder would take the outputs for the host's writes. */
-    if (job->core->observer.event) {
+    if (core_is_observed(job->core)) {
         gpu_job_visit_footprint(job->execution, GPU_USE_INPUT, announce_input, job);
         gpu_job_visit_footprint(job->execution, GPU_USE_DROPPED, announce_dropped, job);
         gpu_job_visit_footprint(job->execution, GPU_USE_OUTPUT, announce_output, job);
@@ -115,7 +115,7 @@ void execution_start(struct job *job, struct gpu *gpu)
     const struct gpu_job_options options = {
         .memory = job_engine_memory(job),
         .hard_faults = job->live.hard_faults,
-        .track_footprint = job->core->observer.event != NULL,
+        .track_footprint = core_is_observed(job->core),
     };
 
     job->origin = &origin;

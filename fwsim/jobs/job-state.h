@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What job.c shares with the two sources of results. */
+/* What job.c shares with the sources of results. */
 #ifndef FWSIM_JOBS_JOB_STATE_H
 #define FWSIM_JOBS_JOB_STATE_H
 
 #include "gpu/gpu.h"
 #include "jobs/job.h"
 #include "soc/mmu.h"
-
-struct job;
 
 /* One source of results. Only `step` is required. */
 struct job_origin {
@@ -72,6 +70,7 @@ void job_report_outcome(const struct job *job, const char *cause);
 /* The least time that a job takes, in the stage that it has reached. */
 uint64_t job_base_ns(const struct job *job);
 
+/* execution.c and playback.c */
 void execution_start(struct job *job, struct gpu *gpu);
 void playback_start(struct job *job, const struct recorded_job *recorded);
 

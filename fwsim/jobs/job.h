@@ -42,8 +42,7 @@ void job_render_partially(struct job *job);
 /* Drops the geometry that is left. */
 void job_truncate(struct job *job);
 
-/* Tells the observer how the job ended, and shows the host its frame. Call it once, after the last
- * job_advance(). */
+/* Tells the observer how it ended and shows its frame. Once, after the last job_advance(). */
 void job_announce_end(struct job *job);
 
 enum job_source job_source(const struct job *job);

@@ -39,6 +39,12 @@ const uint8_t *live_input(const struct core *core, const struct live_job *live,
     return bytes ? bytes : zero_page;
 }
 
+uint64_t live_input_hash(const struct core *core, const struct live_job *live,
+                         const struct recorded_input *input)
+{
+    return trace_hash(live_input(core, live, input), input->size);
+}
+
 bool find_newly_writable_page(const struct core *core, const struct live_job *live,
                               const struct recorded_job *recorded, uint64_t *address)
 {
@@ -53,12 +59,6 @@ bool find_newly_writable_page(const struct core *core, const struct live_job *li
     return false;
 }
 
-static uint64_t chain(uint64_t digest, uint64_t value)
-{
-    const uint64_t pair[] = {digest, value};
-    return trace_hash(pair, sizeof(pair));
-}
-
 static uint64_t family_key(const struct job_parameters *parameters)
 {
     return trace_hash(parameters, sizeof(*parameters));
@@ -66,13 +66,13 @@ static uint64_t family_key(const struct job_parameters *parameters)
 
 static uint64_t shape_key(const struct recorded_job *job)
 {
-    uint64_t key = chain(family_key(&job->parameters), job->inputs->len);
+    uint64_t key = trace_hash_chain(family_key(&job->parameters), job->inputs->len);
     for (guint i = 0; i < job->inputs->len; i++) {
         const struct recorded_input *input = &g_array_index(job->inputs, struct recorded_input, i);
-        key = chain(chain(key, input->address), input->size);
+        key = trace_hash_chain(trace_hash_chain(key, input->address), input->size);
     }
     for (guint i = 0; job->dropped && i < job->dropped->len; i++) {
-        key = chain(key, g_array_index(job->dropped, uint64_t, i));
+        key = trace_hash_chain(key, g_array_index(job->dropped, uint64_t, i));
     }
     return key;
 }
@@ -84,9 +84,8 @@ static uint64_t input_digest(const struct matcher *matcher, const struct recorde
     uint64_t digest = 0;
     for (guint i = 0; i < job->inputs->len; i++) {
         const struct recorded_input *input = &g_array_index(job->inputs, struct recorded_input, i);
-        digest =
-            chain(digest, live ? trace_hash(live_input(matcher->core, live, input), input->size)
-                               : input->hash);
+        digest = trace_hash_chain(digest,
+                                  live ? live_input_hash(matcher->core, live, input) : input->hash);
     }
     return digest;
 }

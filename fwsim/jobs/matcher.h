@@ -38,6 +38,8 @@ const struct recorded_job *matcher_take(struct matcher *matcher, const struct li
 /* What the live job would read in that range. As for a shader, unmapped memory is zero. */
 const uint8_t *live_input(const struct core *core, const struct live_job *live,
                           const struct recorded_input *input);
+uint64_t live_input_hash(const struct core *core, const struct live_job *live,
+                         const struct recorded_input *input);
 
 /* The first page that refused the recorded job's stores and would take the live job's. */
 bool find_newly_writable_page(const struct core *core, const struct live_job *live,

@@ -5,7 +5,8 @@
 
 #include "jobs/parameters.h"
 #include "soc/mmu.h"
-#include "trace/page-history.h"
+#include "trace/image.h"
+#include "util/difference.h"
 
 /* Bounds the bytes hashed in looking for the nearest job of a huge recording. */
 #define COMPARISON_BUDGET (UINT64_C(1) << 30)
@@ -29,7 +30,7 @@ static uint64_t count_other_parameters(const struct live_job *live, const struct
 static bool input_differs(const struct core *core, const struct live_job *live,
                           const struct recorded_input *input)
 {
-    return trace_hash(live_input(core, live, input), input->size) != input->hash;
+    return live_input_hash(core, live, input) != input->hash;
 }
 
 static bool is_nearer(struct distance a, struct distance b)
@@ -79,11 +80,20 @@ static bool is_start_of(const void *job, const struct event *event)
 }
 
 /* The job holds only a hash, so the bytes come from the trace's picture of memory. */
-static bool recall_input(const struct recorded_job *job, const struct recorded_input *input,
-                         uint8_t *page)
+static bool describe_changed_byte(GString *text, const struct recorded_job *job,
+                                  const struct recorded_input *input, const uint8_t *now)
 {
-    return trace_page_at(job->trace, input->physical, is_start_of, job, page, NULL) &&
-           trace_hash(page + PAGE_OFFSET(input->physical), input->size) == input->hash;
+    g_autoptr(TraceImage) image = trace_image_at(job->trace, is_start_of, job, NULL);
+    const uint8_t *then = image ? trace_image_bytes(image, input->physical) : NULL;
+    size_t at, end = 0;
+
+    if (!then || trace_hash(then, input->size) != input->hash ||
+        !next_difference(now, then, input->size, 1, &at, &end)) {
+        return false;
+    }
+    g_string_append_printf(text, "the input byte at 0x%" PRIx64 " is 0x%02x, recorded 0x%02x",
+                           input->address + at, now[at], then[at]);
+    return true;
 }
 
 static void describe_input(GString *text, const struct core *core, const struct live_job *live,
@@ -92,21 +102,11 @@ static void describe_input(GString *text, const struct core *core, const struct 
     uint64_t physical;
     const enum mmu_result mapping =
         mmu_translate_gpu(core, live->context, input->address, MMU_READ, &physical);
-    uint8_t page[FWSIM_PAGE_SIZE];
 
     if (mapping != MMU_OK) {
         g_string_append_printf(text, "the input at 0x%" PRIx64 " is %s", input->address,
                                mmu_result_text(mapping));
-    } else if (recall_input(job, input, page)) {
-        const uint8_t *now = live_input(core, live, input);
-        const uint8_t *then = page + PAGE_OFFSET(input->physical);
-        size_t i = 0;
-        while (i + 1 < input->size && now[i] == then[i]) {
-            i++;
-        }
-        g_string_append_printf(text, "the input byte at 0x%" PRIx64 " is 0x%02x, recorded 0x%02x",
-                               input->address + i, now[i], then[i]);
-    } else {
+    } else if (!describe_changed_byte(text, job, input, live_input(core, live, input))) {
         g_string_append_printf(text, "the %" PRIu64 " input bytes at 0x%" PRIx64 " have changed",
                                input->size, input->address);
     }

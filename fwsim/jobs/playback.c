@@ -100,7 +100,7 @@ void playback_start(struct job *job, const struct recorded_job *recorded)
     if (!recorded->coarse) {
         access_inputs(job);
     }
-    if (!job->core->observer.event) {
+    if (!core_is_observed(job->core)) {
         return;
     }
     for (guint i = 0; i < recorded->inputs->len; i++) {

@@ -2,9 +2,9 @@
 #include "play/cut.h"
 
 #include "abi/asc.h"
+#include "core/core.h"
 #include "inspect/message.h"
-#include "inspect/tour.h"
-#include "trace/writer.h"
+#include "trace/events.h"
 
 #define NO_UNIT UINT32_MAX
 
@@ -227,7 +227,7 @@ bool cut_copy(struct trace_reader *trace, struct cut *cut, struct trace_writer *
 {
     struct copier copier = {trace_header(trace), cut, .unit_count = 0};
     for (size_t i = 0; i < BOND_COUNT; i++) {
-        copier.bonds[i] = g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL);
+        copier.bonds[i] = address_set_new(g_free);
     }
     const bool copied = copy_events(&copier, trace, writer, error);
     for (size_t i = 0; i < BOND_COUNT; i++) {

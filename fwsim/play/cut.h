@@ -4,6 +4,7 @@
 #define FWSIM_PLAY_CUT_H
 
 #include "trace/reader.h"
+#include "trace/writer.h"
 
 enum grain {
     GRAIN_KINDS,  /* a few classes of events that seldom matter, each as a whole */
@@ -25,8 +26,6 @@ struct cut {
 
 /* The header that the copy is to have: it no longer claims to see what was dropped. */
 struct trace_header cut_header(const struct trace_reader *trace, const struct cut *cut);
-
-struct trace_writer;
 
 /* With no writer, it only finds the units. */
 bool cut_copy(struct trace_reader *trace, struct cut *cut, struct trace_writer *writer,

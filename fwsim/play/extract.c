@@ -6,6 +6,7 @@
 #include "abi/asc.h"
 #include "abi/rtkit.h"
 #include "inspect/message.h"
+#include "inspect/registers.h"
 #include "play/image-delta.h"
 #include "play/player.h"
 #include "play/restage.h"
@@ -138,7 +139,7 @@ static void move_cursor(struct extractor *extractor, struct cursor_move move)
         write_event(extractor,
                     (struct event){EVENT_REGISTER_WRITE,
                                    .access = {move.physical, sizeof(move.value), move.value}});
-    } else if (size_within_page(move.physical, sizeof(move.value)) == sizeof(move.value)) {
+    } else if (stays_in_page(move.physical, sizeof(move.value))) {
         write_event(extractor, (struct event){EVENT_HOST_WRITE, .memory.address = move.physical,
                                               .data = bytes, .size = sizeof(move.value)});
     }
@@ -155,12 +156,6 @@ static void withdraw_staged_work(struct extractor *extractor)
     }
 }
 
-static bool reads_mailbox(const struct chip *chip, const struct event *event)
-{
-    return range_contains(chip->map.mailbox, event->access.address) ||
-           range_contains(chip->map.secondary_mailbox, event->access.address);
-}
-
 static bool belongs_to_boot(const struct extractor *extractor, const struct event *event,
                             uint64_t number)
 {
@@ -174,7 +169,8 @@ static bool belongs_to_boot(const struct extractor *extractor, const struct even
     case EVENT_REGISTER_WRITE:
         return host_may_act;
     case EVENT_REGISTER_READ:
-        return host_may_act || reads_mailbox(extractor->tour->chip, event);
+        return host_may_act ||
+               register_role(extractor->tour->chip, event->access.address) == REGISTER_MAILBOX;
     case EVENT_FIRMWARE_WRITE:
         return number < boot->first_work;
     case EVENT_BOOT_STEP:
@@ -267,6 +263,15 @@ static bool count_heap_steps(struct extractor *extractor, const struct trace_cur
     return trace_cursor_check(cursor, error);
 }
 
+static void renumber_as_first(struct event *event)
+{
+    if (event->kind == EVENT_UNEXPLAINED_WRITE) {
+        event->unexplained.job = 1;
+    } else {
+        event->words[0] = 1;
+    }
+}
+
 static bool write_job(struct extractor *extractor, struct trace_cursor *cursor, GError **error)
 {
     const uint64_t shift_ns = extractor->now_ns + 1 - extractor->tour->job->begin_ns;
@@ -276,7 +281,7 @@ static bool write_job(struct extractor *extractor, struct trace_cursor *cursor, 
     while (next_of_job(cursor, extractor->job, &event, &bytes)) {
         struct event copy = event;
         copy.time_ns += shift_ns;
-        *(copy.kind == EVENT_UNEXPLAINED_WRITE ? &copy.unexplained.job : &copy.words[0]) = 1;
+        renumber_as_first(&copy);
         /* The heap has its final size from the start. */
         const bool stays = (event.kind >= EVENT_JOB_BEGIN && event.kind < EVENT_HEAP) ||
                            event.kind == EVENT_UNEXPLAINED_WRITE ||
@@ -324,8 +329,7 @@ bool extract_job(struct trace_reader *trace, uint64_t job, struct trace_writer *
     }
     g_autoptr(Tour) tour = tour_new(trace, true);
     g_autoptr(TraceImage) booted = trace_image_new(trace);
-    g_autoptr(GHashTable) bindings =
-        g_hash_table_new_full(address_hash, g_int64_equal, free_binding, NULL);
+    g_autoptr(GHashTable) bindings = address_set_new(free_binding);
     struct extractor extractor = {trace, job, writer, tour, .bindings = bindings, .booted = booted};
 
     return count_heap_steps(&extractor, cursor, error) &&

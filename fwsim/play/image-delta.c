@@ -1,13 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "play/image-delta.h"
 
-enum level {
-    LEVEL_CONTEXTS,
-    LEVEL_ROOT,
-    LEVEL_MIDDLE,
-    LEVEL_LEAF,
-    LEVEL_DATA,
-};
+#include "util/difference.h"
+
+/* After the levels of the tables. */
+#define LEVEL_DATA MMU_LEVEL_COUNT
 
 enum {
     BRIDGED_GAP = 8, /* fewer equal bytes than this do not end a store */
@@ -19,7 +16,7 @@ struct reach {
     GHashTable *seen;
 };
 
-static void add(struct reach *reach, uint64_t address, enum level level)
+static void add(struct reach *reach, uint64_t address, enum mmu_level level)
 {
     const uint64_t entry = PAGE_BASE(address) | level;
     if (!g_hash_table_contains(reach->seen, &entry)) {
@@ -28,15 +25,11 @@ static void add(struct reach *reach, uint64_t address, enum level level)
     }
 }
 
-static void enter_table(struct reach *reach, const uint8_t *table, enum level level)
+static void enter_table(struct reach *reach, const uint8_t *table, enum mmu_level level)
 {
-    static const size_t counts[] = {2 * MMU_CONTEXTS, MMU_ROOT_ENTRIES, MMU_TABLE_ENTRIES,
-                                    MMU_TABLE_ENTRIES};
-    const uint64_t valid = level == LEVEL_CONTEXTS ? MMU_CONTEXT_VALID : MMU_ENTRY_VALID;
-
-    for (size_t i = 0; table && i < counts[level]; i++) {
-        const uint64_t entry = load_le(table + i * MMU_ENTRY_SIZE, MMU_ENTRY_SIZE);
-        if ((entry & valid) == valid) {
+    for (size_t i = 0; table && i < mmu_entry_count(level); i++) {
+        const uint64_t entry = mmu_meaning(level, mmu_load_entry(table, i));
+        if (entry) {
             add(reach, entry & MMU_ENTRY_ADDRESS, level + 1);
         }
     }
@@ -53,17 +46,17 @@ static gint compare_by_source(gconstpointer a, gconstpointer b, gpointer image)
 static GArray *reachable_pages(struct trace_image *image)
 {
     const struct core *core = trace_image_core(image);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = address_set_new(g_free);
     struct reach reach = {g_array_new(FALSE, FALSE, sizeof(uint64_t)), seen};
 
-    add(&reach, core->board.regions[FWSIM_REGION_TTBS].base, LEVEL_CONTEXTS);
+    add(&reach, core->board.regions[FWSIM_REGION_TTBS].base, MMU_SLOT);
     add(&reach, core->board.regions[FWSIM_REGION_L2].base, LEVEL_DATA);
-    add(&reach, mmu_top_table(core, INSTANCE_PRIMARY), LEVEL_ROOT);
-    add(&reach, mmu_top_table(core, INSTANCE_SECONDARY), LEVEL_ROOT);
+    add(&reach, mmu_top_table(core, INSTANCE_PRIMARY), MMU_ROOT);
+    add(&reach, mmu_top_table(core, INSTANCE_SECONDARY), MMU_ROOT);
     for (guint i = 0; i < reach.found->len; i++) {
         const uint64_t entry = g_array_index(reach.found, uint64_t, i);
         if (PAGE_OFFSET(entry) != LEVEL_DATA && trace_image_has_page(image, entry)) {
-            enter_table(&reach, core_ram_page(core, entry), (enum level)PAGE_OFFSET(entry));
+            enter_table(&reach, core_ram_page(core, entry), (enum mmu_level)PAGE_OFFSET(entry));
             trace_image_trim(image);
         }
     }
@@ -75,14 +68,8 @@ static GArray *reachable_pages(struct trace_image *image)
 static void write_changes(struct trace_writer *writer, uint64_t time_ns, uint64_t address,
                           const uint8_t *present, const uint8_t *wanted)
 {
-    for (size_t start = 0, end; start < FWSIM_PAGE_SIZE; start = end) {
-        end = start + 1;
-        if (present[start] == wanted[start]) {
-            continue;
-        }
-        for (size_t i = end; i < FWSIM_PAGE_SIZE && i - end < BRIDGED_GAP; i++) {
-            end = present[i] == wanted[i] ? end : i + 1;
-        }
+    for (size_t start, end = 0;
+         next_difference(present, wanted, FWSIM_PAGE_SIZE, BRIDGED_GAP, &start, &end);) {
         trace_write(writer,
                     &(struct event){EVENT_HOST_WRITE, time_ns, .memory.address = address + start,
                                     .data = wanted + start, .size = end - start});
@@ -100,7 +87,7 @@ static void write_page(struct trace_writer *writer, uint64_t time_ns, uint64_t a
         trace_write_bytes(writer,
                           &(struct event){EVENT_HOST_PAGE, time_ns, .memory.address = address},
                           bytes, FWSIM_PAGE_SIZE);
-    } else if (memcmp(old_bytes, bytes, FWSIM_PAGE_SIZE) != 0) {
+    } else {
         write_changes(writer, time_ns, address, old_bytes, bytes);
     }
 }

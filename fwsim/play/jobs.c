@@ -167,8 +167,7 @@ bool jobs_model_is_ahead(const struct player *player)
 static bool compare(struct player *player, struct open_job *job, struct span span,
                     const uint8_t *recorded)
 {
-    const uint8_t *made = soc_memory(player->soc, span.physical);
-    made = made ? made : zero_page;
+    const uint8_t *made = model_bytes(player, span.physical);
     if (memcmp(made, recorded, span.size) == 0) {
         return true;
     }
@@ -209,9 +208,7 @@ static void compare_other_spans(struct player *player, struct open_job *job)
     for (guint i = 0; spans && job->shape != job->twin->shape && i < spans->len; i++) {
         const struct span span = g_array_index(spans, struct span, i);
         if (trace_image_has_page(player->truth, span.physical)) {
-            compare(player, job, span,
-                    core_ram_page(trace_image_core(player->truth), span.physical) +
-                        PAGE_OFFSET(span.physical));
+            compare(player, job, span, trace_image_bytes(player->truth, span.physical));
         }
     }
 }

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "play/player.h"
-#include "trace/writer.h"
 #include "util/error.h"
 
 /* A trial reads the whole base, so a large one is replaced as soon as a candidate is half of it. */
@@ -120,7 +119,11 @@ static void drop_tail(struct search *search)
     guint kept = search->minimizer->keeps_jobs ? 0 : search->cut.dropped->len;
     for (guint too_few = 0; kept - too_few > 1 && !is_over(search);) {
         const guint middle = too_few + (kept - too_few) / 2;
-        *(try_dropping(search, middle, kept) ? &kept : &too_few) = middle;
+        if (try_dropping(search, middle, kept)) {
+            kept = middle;
+        } else {
+            too_few = middle;
+        }
     }
 }
 
@@ -158,7 +161,7 @@ struct run {
 
 static void queue_run(GArray *runs, guint start, guint end)
 {
-    g_array_append_vals(runs, &(struct run){start, end}, start < end);
+    g_array_append_vals(runs, &(struct run){start, end}, 1);
 }
 
 /*

@@ -286,7 +286,7 @@ bool trace_play(struct trace_reader *trace, const struct play_options *options,
     g_autoptr(TraceCursor) cursor = trace_cursor_new(trace);
     g_autoptr(TraceImage) memory = trace_image_new(trace);
     g_autoptr(TraceImage) truth = trace_image_new(trace);
-    g_autoptr(GHashTable) times = g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) times = address_set_new(g_free);
     struct player player = {
         .trace = trace,
         .chip = header->chip,

@@ -44,8 +44,7 @@ static void read_cursor(struct player *player, const struct event *event)
     ram_write(trace_image_ram(player->truth), address, &event->access.value, size);
 }
 
-/* The kernel may have switched the domain off before the driver, and so its recorder, was loaded.
- */
+/* The kernel may have switched the domain off before the driver and its recorder were loaded. */
 static bool shows_earlier_state(const struct player *player, uint64_t address)
 {
     return address == player->chip->map.power_state &&
@@ -69,11 +68,11 @@ void registers_take_read(struct player *player, const struct event *event)
         read_cursor(player, event);
         return;
     }
-    if (shows_earlier_state(player, address)) {
-        fwsim_read(player->host.sim, address, (unsigned)size);
+    const bool is_earlier = shows_earlier_state(player, address);
+    const uint64_t made = fwsim_read(player->host.sim, address, (unsigned)size);
+    if (is_earlier) {
         return;
     }
-    const uint64_t made = fwsim_read(player->host.sim, address, (unsigned)size);
     if (made == event->access.value) {
         player->score->agreed[ANSWER_REGISTER]++;
     } else {

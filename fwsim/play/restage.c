@@ -83,18 +83,21 @@ void restage_starting_values(struct trace_image *image, struct abi_object object
     }
 }
 
-/* It is to wake the host after this job, whatever else it counted. */
+/* Each is to wake the host after this job's Works, whatever else it counted. They may share one. */
 static void reset_notifiers(struct trace_image *image, const struct tour_job *job)
 {
-    for (size_t counting = 0; counting < 2; counting++) {
-        for (size_t engine = 0; engine < ENGINE_COUNT; engine++) {
-            const struct abi_object notifier =
-                peek_target(image, job->works[engine].subject, F_NOTIFIER);
-            const struct abi_object target = peek_target(image, notifier, F_TARGET);
-            poke(image, notifier, F_FINISHED, 0);
-            poke(image, notifier, F_LINKED, 0);
-            poke(image, target, F_VALUE, counting ? peek_field(image, target, F_VALUE) + 1 : 0);
-        }
+    struct abi_object targets[ENGINE_COUNT];
+
+    for (size_t engine = 0; engine < ENGINE_COUNT; engine++) {
+        const struct abi_object notifier =
+            peek_target(image, job->works[engine].subject, F_NOTIFIER);
+        targets[engine] = peek_target(image, notifier, F_TARGET);
+        poke(image, notifier, F_FINISHED, 0);
+        poke(image, notifier, F_LINKED, 0);
+        poke(image, targets[engine], F_VALUE, 0);
+    }
+    for (size_t engine = 0; engine < ENGINE_COUNT; engine++) {
+        poke(image, targets[engine], F_VALUE, peek_field(image, targets[engine], F_VALUE) + 1);
     }
 }
 

@@ -41,8 +41,7 @@ void restage_starting_values(struct trace_image *image, struct abi_object object
 /* The error is the cause alone. */
 bool restage_job(struct restaging *restaging, GError **error);
 
-/* The move that would take back all that a work channel holds. False if there is no such channel.
- */
+/* The move that would take back all that a work channel holds. False if there is no channel. */
 bool restage_empty_channel(const struct trace_image *image, struct abi_object root, unsigned index,
                            struct cursor_move *move);
 

@@ -58,6 +58,13 @@ struct player {
     struct open_jobs jobs;
 };
 
+/* From there to the end of its page; zeros where the model has no memory. */
+static inline const uint8_t *model_bytes(const struct player *player, uint64_t address)
+{
+    const uint8_t *bytes = soc_memory(player->soc, address);
+    return bytes ? bytes : zero_page;
+}
+
 typedef bool player_condition_fn(struct player *player, const void *context);
 
 /* clock.c */

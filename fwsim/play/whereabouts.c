@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "inspect/memory.h"
+#include "trace/peek.h"
 
 struct search {
     const struct trace_image *image;

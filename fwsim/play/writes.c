@@ -12,6 +12,9 @@
 /* How far the model may be ahead of the firmware that was recorded. */
 #define EARLINESS_NS MILLISECONDS(1000)
 
+/* Ten times the stores of a turn in which the firmware empties every channel. */
+#define TURN_STORE_LIMIT 65536
+
 enum {
     SHOWN_BYTES = 8
 };
@@ -30,12 +33,6 @@ static struct write *new_write(const struct player *player, uint64_t address, co
     *write = (struct write){{address, size}, player->place, false};
     memcpy(write->bytes, bytes, size);
     return write;
-}
-
-static const uint8_t *model_bytes(const struct player *player, uint64_t address)
-{
-    const uint8_t *bytes = soc_memory(player->soc, address);
-    return bytes ? bytes : zero_page;
 }
 
 static bool is_time(const struct player *player, uint64_t address)
@@ -148,8 +145,7 @@ static void judge_made(struct player *player, const struct write *made)
         chip_has_cursor_at(player->chip, address)) {
         return;
     }
-    const uint8_t *recorded =
-        core_ram_page(trace_image_core(player->truth), address) + PAGE_OFFSET(address);
+    const uint8_t *recorded = trace_image_bytes(player->truth, address);
     const uint8_t *present = model_bytes(player, address);
     for (size_t i = 0; i < made->range.size; i++) {
         if (recorded[i] != made->bytes[i] && recorded[i] != present[i] &&
@@ -173,17 +169,33 @@ static void note_times(struct player *player, struct fwsim_range range, bool are
     }
 }
 
+/* It looks only so far back, so that a long turn does not take the square of its length. */
+static void supersede(const GQueue *made, struct fwsim_range range)
+{
+    const GList *link = made->tail;
+    for (unsigned i = 0; link && i < OPEN_ANSWER_LIMIT; i++, link = link->prev) {
+        struct write *earlier = link->data;
+        earlier->superseded |=
+            earlier->range.base == range.base && earlier->range.size <= range.size;
+    }
+}
+
+/* The model makes all of a turn's stores before the trace gives the first, so those must wait. */
+static bool oldest_is_overdue(const struct player *player)
+{
+    const GQueue *made = &player->writes.made;
+    return made->length > TURN_STORE_LIMIT ||
+           (made->length > OPEN_ANSWER_LIMIT &&
+            ((const struct write *)made->head->data)->place.time_ns != player->place.time_ns);
+}
+
 void writes_take_made(struct player *player, const struct event *event)
 {
     struct open_writes *open = &player->writes;
     const struct fwsim_range range = {event->stored.address, event->size};
 
     note_times(player, range, event->stored.varies);
-    for (GList *link = open->made.head; link; link = link->next) {
-        struct write *earlier = link->data;
-        earlier->superseded |=
-            earlier->range.base == range.base && earlier->range.size <= range.size;
-    }
+    supersede(&open->made, range);
     if (!event->stored.varies) {
         g_queue_push_tail(&open->made, new_write(player, range.base, event->data, range.size));
     }
@@ -196,7 +208,7 @@ void writes_take_made(struct player *player, const struct event *event)
             g_free(recorded);
         }
     }
-    if (open->made.length > OPEN_ANSWER_LIMIT) {
+    while (oldest_is_overdue(player)) {
         g_autofree struct write *oldest = g_queue_pop_head(&open->made);
         judge_made(player, oldest);
     }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The framing of a trace that is being read: its checked, unpacked chunks. Only for reader.c. */
+/* The framing of a trace that is being read: its checked, unpacked chunks. */
 #ifndef FWSIM_TRACE_CHUNK_FILE_H
 #define FWSIM_TRACE_CHUNK_FILE_H
 

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-#include "util/bytes.h"
 #include "util/error.h"
 
 _Static_assert(sizeof(struct trace_preamble) == 16 && sizeof(struct trace_chunk_head) == 24 &&
@@ -25,6 +24,12 @@ const char *trace_provenance_name(const struct trace_header *header)
 uint64_t trace_hash(const void *bytes, size_t size)
 {
     return XXH3_64bits(bytes, size);
+}
+
+uint64_t trace_hash_chain(uint64_t digest, uint64_t word)
+{
+    const uint64_t pair[] = {digest, word};
+    return trace_hash(pair, sizeof(pair));
 }
 
 uint32_t trace_head_hash(const struct trace_chunk_head *head)

@@ -86,6 +86,8 @@ struct trace_header {
 const char *trace_provenance_name(const struct trace_header *header);
 
 uint64_t trace_hash(const void *bytes, size_t size);
+/* A digest of a sequence, with one more word. */
+uint64_t trace_hash_chain(uint64_t digest, uint64_t word);
 uint32_t trace_head_hash(const struct trace_chunk_head *head);
 
 /* `clock_ns` is the time of the chunk's previous event; it starts as 0. */

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "trace/image.h"
 
+#include "util/error.h"
+
 enum {
     COPIED_PATCH_LIMIT = 256, /* a longer one stays in the file */
     PATCH_COUNT_LIMIT = 48,   /* with more, the page itself is cheaper to hold */
@@ -41,14 +43,7 @@ static void free_recipe(gpointer recipe)
 
 static struct recipe *find_recipe(struct trace_image *image, uint64_t address)
 {
-    const uint64_t base = PAGE_BASE(address);
-    struct recipe *recipe = g_hash_table_lookup(image->recipes, &base);
-    if (!recipe) {
-        recipe = g_new0(struct recipe, 1);
-        recipe->address = base;
-        g_hash_table_add(image->recipes, recipe);
-    }
-    return recipe;
+    return address_set_provide(image->recipes, PAGE_BASE(address), sizeof(struct recipe));
 }
 
 static void fetch(struct trace_image *image, struct trace_extent source, uint8_t *destination)
@@ -104,7 +99,7 @@ struct trace_image *trace_image_new(struct trace_reader *reader)
 
     image->reader = reader;
     image->ram = ram_new_filled(fill_page, image);
-    image->recipes = g_hash_table_new_full(address_hash, g_int64_equal, free_recipe, NULL);
+    image->recipes = address_set_new(free_recipe);
     image->trim_threshold = SPARE_PAGES;
     for (unsigned i = 0; i < FWSIM_REGION_COUNT; i++) {
         image->highest_address = MAX(image->highest_address, header->board.regions[i].base);
@@ -205,10 +200,7 @@ void trace_image_trim(struct trace_image *image)
 
 bool trace_image_check(const struct trace_image *image, GError **error)
 {
-    if (image->error) {
-        g_propagate_error(error, g_error_copy(image->error));
-    }
-    return !image->error;
+    return !image->error || FAIL(error, "%s", image->error->message);
 }
 
 struct search {
@@ -241,6 +233,12 @@ struct trace_image *trace_image_at(struct trace_reader *reader, trace_moment_fn 
 struct ram *trace_image_ram(struct trace_image *image)
 {
     return image->ram;
+}
+
+const uint8_t *trace_image_bytes(const struct trace_image *image, uint64_t physical)
+{
+    const uint8_t *page = ram_page(image->ram, physical);
+    return (page ? page : zero_page) + PAGE_OFFSET(physical);
 }
 
 const struct core *trace_image_core(const struct trace_image *image)
@@ -296,19 +294,4 @@ bool trace_image_was_read(const struct trace_image *image, uint64_t address)
 uint64_t trace_image_page_source(const struct trace_image *image, uint64_t address)
 {
     return known_recipe(image, address)->base.chunk;
-}
-
-GArray *trace_image_pages(const struct trace_image *image)
-{
-    GArray *addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    GHashTableIter recipes;
-    gpointer key;
-
-    g_hash_table_iter_init(&recipes, image->recipes);
-    while (g_hash_table_iter_next(&recipes, &key, NULL)) {
-        const struct recipe *recipe = key;
-        g_array_append_vals(addresses, &recipe->address, recipe->stored);
-    }
-    g_array_sort(addresses, compare_u64);
-    return addresses;
 }

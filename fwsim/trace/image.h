@@ -8,7 +8,8 @@
 
 #include "host/ram.h"
 #include "soc/mmu.h"
-#include "trace/page-history.h"
+#include "trace/events.h"
+#include "trace/reader.h"
 
 /* An address space is a context slot, or this. */
 #define IMAGE_FIRMWARE_SPACE UINT64_MAX
@@ -33,12 +34,14 @@ void trace_image_apply(struct trace_image *image, const struct event *event,
 /* Lets go of pages that can be fetched again, if many are held. Ends all pointers into it. */
 void trace_image_trim(struct trace_image *image);
 
-/* A page that could not be fetched reads as zeros; this then fails. Ask before trusting a result.
- */
+/* Fails if a page could not be fetched, and so read as zeros. Ask before trusting a result. */
 bool trace_image_check(const struct trace_image *image, GError **error);
 
 /* For reading, or for a model to run in: stores into it are kept. */
 struct ram *trace_image_ram(struct trace_image *image);
+
+/* From there to the end of its page; zeros where there is no memory. */
+const uint8_t *trace_image_bytes(const struct trace_image *image, uint64_t physical);
 
 /* Enough of a core for soc/mmu.h and core_ram_page(): the chip, the board and this memory. */
 const struct core *trace_image_core(const struct trace_image *image);
@@ -48,15 +51,11 @@ enum mmu_result trace_image_translate(const struct trace_image *image, uint64_t 
 enum mmu_result trace_image_read(const struct trace_image *image, uint64_t space, uint64_t address,
                                  void *bytes, size_t size);
 
-/* Whether an event has stored to the page, which is then memory; and whether it was ever asked for.
- */
+/* Whether an event has stored to the page, which is then memory; and whether it was asked for. */
 bool trace_image_has_page(const struct trace_image *image, uint64_t address);
 bool trace_image_was_read(const struct trace_image *image, uint64_t address);
 
 /* Where most of the page lies in the file. Reading many in this order unpacks each chunk once. */
 uint64_t trace_image_page_source(const struct trace_image *image, uint64_t address);
-
-/* The addresses of the pages that events have stored to, ascending, as uint64_t. */
-GArray *trace_image_pages(const struct trace_image *image);
 
 #endif

@@ -5,9 +5,8 @@
 #include "util/bytes.h"
 
 enum {
-    LINE = CACHE_LINE, /* changes are found a line at a time */
-    LINES = FWSIM_PAGE_SIZE / LINE,
-    BLOCK = 16 * LINE, /* in those blocks that differ, which are few */
+    LINES = FWSIM_PAGE_SIZE / CACHE_LINE, /* changes are found a line at a time */
+    BLOCK = 16 * CACHE_LINE,              /* in those blocks that differ, which are few */
     /* With more changed lines, a page is stored whole, where an equal one can share it. */
     PATCH_LIMIT = LINES / 2,
 };
@@ -15,19 +14,12 @@ enum {
 /* No entry of any table has one of these. */
 #define NEVER_IN_AN_ENTRY BITS(47, 42)
 
-/* A table's entries lead to pages in the next role, so tables that loop still end. */
-enum role {
-    ROLE_CONTEXT_TABLE,
-    ROLE_ROOT,
-    ROLE_MIDDLE,
-    ROLE_LEAF,
-    ROLE_DATA,
-    ROLE_COUNT,
-};
+/* A page serves as a table of some level, or as data. Levels only rise, so loops of tables end. */
+#define LEVEL_DATA MMU_LEVEL_COUNT
 
 struct page {
     uint64_t address;
-    uint32_t uses[ROLE_COUNT];
+    uint32_t uses[LEVEL_DATA + 1];
     bool is_candidate;
     uint8_t *copy; /* NULL while it is all zero */
 };
@@ -44,7 +36,7 @@ struct memory_watch {
 
 struct use_change {
     uint64_t address;
-    enum role role;
+    enum mmu_level level;
     bool gained;
 };
 
@@ -60,7 +52,7 @@ struct memory_watch *memory_watch_new(const struct core *core, struct trace_writ
     *watch = (struct memory_watch){
         .core = core,
         .writer = writer,
-        .pages = g_hash_table_new_full(address_hash, g_int64_equal, NULL, free_page),
+        .pages = address_set_new(free_page),
         .candidates = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .let_go = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .use_changes = g_array_new(FALSE, FALSE, sizeof(struct use_change)),
@@ -82,22 +74,14 @@ static const uint8_t *page_bytes(const struct page *page)
     return page->copy ? page->copy : zero_page;
 }
 
-static size_t entry_count(enum role role)
-{
-    static const size_t counts[ROLE_COUNT] = {2 * MMU_CONTEXTS, MMU_ROOT_ENTRIES, MMU_TABLE_ENTRIES,
-                                              MMU_TABLE_ENTRIES, 0};
-    return counts[role];
-}
-
 /* Queues a change of use for each page that entries [first, end) of the table point to. */
-static void queue_entries(struct memory_watch *watch, const struct page *table, enum role role,
-                          size_t first, size_t end, bool gained)
+static void queue_entries(struct memory_watch *watch, const struct page *table,
+                          enum mmu_level level, size_t first, size_t end, bool gained)
 {
-    const uint64_t valid = role == ROLE_CONTEXT_TABLE ? MMU_CONTEXT_VALID : MMU_ENTRY_VALID;
-    for (size_t i = first; table->copy && i < MIN(end, entry_count(role)); i++) {
-        const uint64_t entry = load_le(table->copy + i * MMU_ENTRY_SIZE, MMU_ENTRY_SIZE);
-        if ((entry & valid) == valid) {
-            const struct use_change change = {entry & MMU_ENTRY_ADDRESS, role + 1, gained};
+    for (size_t i = first; table->copy && i < MIN(end, mmu_entry_count(level)); i++) {
+        const uint64_t entry = mmu_meaning(level, mmu_load_entry(table->copy, i));
+        if (entry) {
+            const struct use_change change = {entry & MMU_ENTRY_ADDRESS, level + 1, gained};
             g_array_append_val(watch->use_changes, change);
         }
     }
@@ -106,9 +90,9 @@ static void queue_entries(struct memory_watch *watch, const struct page *table, 
 static void queue_bytes(struct memory_watch *watch, const struct page *page, size_t offset,
                         size_t size, bool gained)
 {
-    for (enum role role = 0; role < ROLE_DATA; role++) {
-        if (page->uses[role]) {
-            queue_entries(watch, page, role, offset / MMU_ENTRY_SIZE,
+    for (enum mmu_level level = 0; level < LEVEL_DATA; level++) {
+        if (page->uses[level]) {
+            queue_entries(watch, page, level, offset / MMU_ENTRY_SIZE,
                           (offset + size + MMU_ENTRY_SIZE - 1) / MMU_ENTRY_SIZE, gained);
         }
     }
@@ -116,10 +100,10 @@ static void queue_bytes(struct memory_watch *watch, const struct page *page, siz
 
 static void write_whole_page(struct memory_watch *watch, const struct page *page)
 {
-    const uint64_t now_ns = watch->now_ns;
-    const uint64_t content = page->copy ? trace_write_page(watch->writer, now_ns, page->copy) : 0;
-    trace_write(watch->writer,
-                &(struct event){EVENT_HOST_PAGE, now_ns, .memory = {page->address, content}});
+    trace_write_bytes(
+        watch->writer,
+        &(struct event){EVENT_HOST_PAGE, watch->now_ns, .memory.address = page->address},
+        page_bytes(page), FWSIM_PAGE_SIZE);
 }
 
 /* NULL if the address is not RAM. */
@@ -129,10 +113,8 @@ static struct page *start_watching(struct memory_watch *watch, uint64_t address)
     if (!live) {
         return NULL;
     }
-    struct page *page = g_new0(struct page, 1);
-    page->address = address;
+    struct page *page = address_set_provide(watch->pages, address, sizeof(*page));
     page->copy = bytes_are_zero(live, FWSIM_PAGE_SIZE) ? NULL : g_memdup2(live, FWSIM_PAGE_SIZE);
-    g_hash_table_insert(watch->pages, &page->address, page);
     write_whole_page(watch, page);
     return page;
 }
@@ -146,8 +128,10 @@ static void apply_use_changes(struct memory_watch *watch)
             page = start_watching(watch, change.address);
         }
         if (page &&
-            (change.gained ? ++page->uses[change.role] == 1 : --page->uses[change.role] == 0)) {
-            queue_entries(watch, page, change.role, 0, MMU_TABLE_ENTRIES, change.gained);
+            (change.gained ? ++page->uses[change.level] == 1 : --page->uses[change.level] == 0)) {
+            if (change.level != LEVEL_DATA) {
+                queue_entries(watch, page, change.level, 0, MMU_TABLE_ENTRIES, change.gained);
+            }
             if (!change.gained) {
                 g_array_append_val(watch->let_go, change.address);
             }
@@ -158,8 +142,8 @@ static void apply_use_changes(struct memory_watch *watch)
 
 static bool is_table(const struct page *page)
 {
-    return page->uses[ROLE_CONTEXT_TABLE] || page->uses[ROLE_ROOT] || page->uses[ROLE_MIDDLE] ||
-           page->uses[ROLE_LEAF];
+    return page->uses[MMU_SLOT] || page->uses[MMU_ROOT] || page->uses[MMU_MIDDLE] ||
+           page->uses[MMU_LEAF];
 }
 
 static void update_copy(struct memory_watch *watch, struct page *page, size_t offset,
@@ -191,7 +175,7 @@ void memory_watch_note(struct memory_watch *watch, uint64_t address, const uint8
 static bool lines_differ(const uint8_t *a, const uint8_t *b)
 {
     uint64_t difference = 0;
-    for (size_t i = 0; i < LINE; i += sizeof(uint64_t)) {
+    for (size_t i = 0; i < CACHE_LINE; i += sizeof(uint64_t)) {
         difference |= load_le(a + i, sizeof(uint64_t)) ^ load_le(b + i, sizeof(uint64_t));
     }
     return difference != 0;
@@ -225,7 +209,7 @@ static size_t find_changed_lines(const uint8_t *live, const uint8_t *known, stru
         if (memcmp(live + at, known + at, end - at) == 0) {
             at = end;
         }
-        for (; at < end; at += LINE) {
+        for (; at < end; at += CACHE_LINE) {
             changed[count] = (uint16_t)at;
             count += lines_differ(live + at, known + at);
         }
@@ -245,10 +229,10 @@ static void sync_lines(struct memory_watch *watch, struct page *page, const uint
         return;
     }
     for (size_t first = 0, last = 0; first < count; first = ++last) {
-        while (last + 1 < count && changed[last + 1] == changed[last] + LINE) {
+        while (last + 1 < count && changed[last + 1] == changed[last] + CACHE_LINE) {
             last++;
         }
-        write_patch(watch, page, live, changed[first], changed[last] + LINE);
+        write_patch(watch, page, live, changed[first], changed[last] + CACHE_LINE);
     }
 }
 
@@ -284,14 +268,14 @@ static void watch_reserved_regions(struct memory_watch *watch)
 {
     const struct fwsim_range *regions = watch->core->board.regions;
     const struct use_change roots[] = {
-        {regions[FWSIM_REGION_TTBS].base, ROLE_CONTEXT_TABLE, true},
-        {regions[FWSIM_REGION_PAGETABLES].base, ROLE_ROOT, true},
-        {regions[FWSIM_REGION_L2].base, ROLE_DATA, true},
-        {regions[FWSIM_REGION_HANDOFF].base, ROLE_DATA, true},
+        {regions[FWSIM_REGION_TTBS].base, MMU_SLOT, true},
+        {regions[FWSIM_REGION_PAGETABLES].base, MMU_ROOT, true},
+        {regions[FWSIM_REGION_L2].base, LEVEL_DATA, true},
+        {regions[FWSIM_REGION_HANDOFF].base, LEVEL_DATA, true},
     };
     g_array_append_vals(watch->use_changes, roots, G_N_ELEMENTS(roots));
     if (chip_has_secondary(watch->core->chip)) {
-        const struct use_change root = {mmu_top_table(watch->core, INSTANCE_SECONDARY), ROLE_ROOT,
+        const struct use_change root = {mmu_top_table(watch->core, INSTANCE_SECONDARY), MMU_ROOT,
                                         true};
         g_array_append_val(watch->use_changes, root);
     }
@@ -315,7 +299,7 @@ static void add_watched_page(gpointer address, G_GNUC_UNUSED gpointer page, gpoi
 
 static bool is_used(const struct page *page)
 {
-    return page->uses[ROLE_DATA] || is_table(page);
+    return page->uses[LEVEL_DATA] || is_table(page);
 }
 
 /* With `tables`, the other pages stay candidates. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "trace/recorder.h"
 
+#include "trace/events.h"
 #include "trace/memory-watch.h"
-#include "trace/page-history.h"
 #include "trace/writer.h"
 
 /* A longer clean is recorded whole, after all memory, and not page by page. */
@@ -86,11 +86,8 @@ static void record(void *opaque, const struct event *event)
         memory_watch_sync_tables(recorder->watch);
     }
 
-    if (event->kind == EVENT_JOB_OUTPUT && event->size == FWSIM_PAGE_SIZE) {
-        struct event by_content = *event;
-        by_content.output.content = trace_write_page(recorder->writer, event->time_ns, event->data);
-        by_content.size = 0;
-        trace_write(recorder->writer, &by_content);
+    if (event->kind == EVENT_JOB_OUTPUT) {
+        trace_write_bytes(recorder->writer, event, event->data, event->size);
     } else {
         trace_write(recorder->writer, event);
     }

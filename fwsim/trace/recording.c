@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "trace/recording.h"
 
-#include <inttypes.h>
-
 #include "abi/rtkit.h"
 #include "core/core.h"
+#include "trace/events.h"
 #include "util/error.h"
 
 struct loader {
@@ -16,7 +15,7 @@ struct loader {
     GHashTable *open_jobs; /* by number */
     guint first_injected;  /* of this trace, in recording.faults */
     bool injected_fired;
-    const char *fault;
+    const char *corruption; /* what is wrong with the trace, or NULL */
 };
 
 static void clear_unexplained(gpointer write)
@@ -77,29 +76,26 @@ static void take_boot_word(struct loader *loader, const struct event *event)
 static void take_unexplained(struct loader *loader, const struct event *event)
 {
     const struct abi_struct *structs = loader->chip->structs;
-    const uint8_t *data = event->data;
-    size_t size = event->size;
-    const char *object = trace_take_text(&data, &size);
-    const char *target = object ? trace_take_text(&data, &size) : NULL;
-    if (!target) {
-        loader->fault = "an unexplained write names no object";
+    struct unexplained_parts parts;
+    if (!event_unexplained_parts(event, &parts)) {
+        loader->corruption = "an unexplained write names no object";
         return;
     }
 
     struct unexplained_write write = {
         .anchor = (enum anchor)event->unexplained.anchor,
-        .object = abi_type_named(structs, object),
+        .object = abi_type_named(structs, parts.object),
         .offset = event->unexplained.offset,
-        .target = abi_type_named(structs, target),
+        .target = abi_type_named(structs, parts.target),
         .target_offset = event->unexplained.target_offset,
     };
-    if (write.object == ABI_NONE || (*target && write.target == ABI_NONE)) {
+    if (write.object == ABI_NONE || (*parts.target && write.target == ABI_NONE)) {
         return; /* named by a later version */
     }
-    const uint64_t extent = write.target == ABI_NONE ? size : sizeof(uint64_t);
+    const uint64_t extent = write.target == ABI_NONE ? parts.size : sizeof(uint64_t);
     if (write.offset > structs[write.object].size ||
         extent > structs[write.object].size - write.offset) {
-        loader->fault = "an unexplained write lies outside its object";
+        loader->corruption = "an unexplained write lies outside its object";
         return;
     }
 
@@ -108,7 +104,7 @@ static void take_unexplained(struct loader *loader, const struct event *event)
         job->unexplained = new_unexplained_array();
     }
     if (job || (write.anchor < ANCHOR_JOB_START && loader->identity)) {
-        write.bytes = g_bytes_new(data, size);
+        write.bytes = g_bytes_new(parts.bytes, parts.size);
         g_array_append_val(job ? job->unexplained : loader->recording->unexplained, write);
     }
 }
@@ -152,11 +148,10 @@ static void begin_job(struct loader *loader, const struct event *event)
     struct recorded_job *job = g_new(struct recorded_job, 1);
     *job = (struct recorded_job){
         .number = event->begin.job,
-        .parameters.command = event->begin.command,
+        .parameters = event_job_parameters(event),
         .inputs = g_array_new(FALSE, FALSE, sizeof(struct recorded_input)),
         .outputs = g_array_new(FALSE, FALSE, sizeof(struct recorded_output)),
     };
-    memcpy(job->parameters.pass, event->data, MIN(event->size, sizeof(job->parameters.pass)));
     g_ptr_array_add(loader->recording->jobs, job);
     g_hash_table_replace(loader->open_jobs, &job->number, job);
 }
@@ -164,10 +159,10 @@ static void begin_job(struct loader *loader, const struct event *event)
 static void continue_job(struct loader *loader, const struct event *event,
                          struct trace_extent bytes)
 {
-    /* Each of these kinds starts with the job's number. */
-    struct recorded_job *job = g_hash_table_lookup(loader->open_jobs, &event->words[0]);
+    struct recorded_job *job =
+        g_hash_table_lookup(loader->open_jobs, &(uint64_t){event_job(event)});
     if (!job) {
-        loader->fault = "an event belongs to a job that is not running";
+        loader->corruption = "an event belongs to a job that is not running";
     } else if (event->kind == EVENT_JOB_INPUT) {
         const struct recorded_input input = {event->input.address, event->input.physical,
                                              event->input.size, event->input.hash};
@@ -217,7 +212,7 @@ static bool take_event(void *context, const struct event *event, struct trace_ex
     } else if (event->kind > EVENT_JOB_BEGIN && event->kind <= EVENT_JOB_IMAGE) {
         continue_job(loader, event, bytes);
     }
-    return !loader->fault;
+    return !loader->corruption;
 }
 
 static bool load_trace(struct recording *recording, struct trace_reader *trace,
@@ -235,7 +230,7 @@ static bool load_trace(struct recording *recording, struct trace_reader *trace,
                     header->chip->name, header->firmware_build, chip->name, chip->firmware_build);
     }
 
-    g_autoptr(GHashTable) open_jobs = g_hash_table_new(address_hash, g_int64_equal);
+    g_autoptr(GHashTable) open_jobs = address_set_new(NULL);
     struct loader loader = {recording,
                             trace,
                             chip,
@@ -244,7 +239,8 @@ static bool load_trace(struct recording *recording, struct trace_reader *trace,
                             .first_injected = recording->faults->len};
     const bool scanned = trace_scan(trace, take_event, &loader, error);
     g_hash_table_foreach(open_jobs, note_cut_short, &loader);
-    return scanned && (!loader.fault || FAIL(error, "%s: corrupt: %s", path, loader.fault));
+    return scanned &&
+           (!loader.corruption || FAIL(error, "%s: corrupt: %s", path, loader.corruption));
 }
 
 /* Those that never ended or never ran have no trace set. */
@@ -271,7 +267,7 @@ struct recording *recording_load(const char *const *paths, trace_open_fn *open,
     recording->unexplained = new_unexplained_array();
     recording->faults = g_array_new(FALSE, FALSE, sizeof(struct recorded_fault));
     g_array_set_clear_func(recording->faults, clear_injected);
-    recording->cut_short = g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL);
+    recording->cut_short = address_set_new(g_free);
 
     for (size_t i = 0; paths[i]; i++) {
         struct trace_reader *trace = open(paths[i], error);

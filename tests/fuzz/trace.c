@@ -26,11 +26,6 @@ static void write_events(const char *path, const uint8_t *bytes, size_t size)
     trace_writer_close(writer, NULL);
 }
 
-static bool never(G_GNUC_UNUSED const void *context, G_GNUC_UNUSED const struct event *event)
-{
-    return false;
-}
-
 static void use_recording(const struct recording *recording)
 {
     static uint8_t page[FWSIM_PAGE_SIZE];
@@ -42,7 +37,16 @@ static void use_recording(const struct recording *recording)
             memcpy(page, trace_fetch(job->trace, bytes, NULL), bytes.size);
         }
     }
-    trace_page_at(recording->traces->pdata[0], 0, never, NULL, page, NULL);
+}
+
+static bool read_stored_page(void *image, const struct event *event,
+                             G_GNUC_UNUSED struct trace_extent bytes)
+{
+    uint64_t physical;
+    if (trace_event_stores(event, &physical)) {
+        trace_image_bytes(image, physical);
+    }
+    return true;
 }
 
 /* By the index, which a file may have wrong. */
@@ -60,9 +64,8 @@ static void use_at_random(const char *path)
         g_assert(!cursor || (trace_next(cursor, &event, &bytes) && event.begin.job == job));
     }
     g_autoptr(TraceImage) image = trace_image_at(trace, NULL, NULL, NULL);
-    g_autoptr(GArray) pages = image ? trace_image_pages(image) : NULL;
-    for (guint i = 0; pages && i < pages->len; i++) {
-        ram_page(trace_image_ram(image), g_array_index(pages, uint64_t, i));
+    if (image) {
+        trace_scan(trace, read_stored_page, image, NULL);
     }
 }
 

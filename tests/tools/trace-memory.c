@@ -9,7 +9,8 @@
 #include <stdlib.h>
 
 #include "soc/mmu.h"
-#include "trace/page-history.h"
+#include "trace/events.h"
+#include "trace/reader.h"
 
 struct image {
     struct trace_reader *trace;

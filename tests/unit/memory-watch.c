@@ -4,7 +4,7 @@
 #include "lib/scratch.h"
 #include "lib/suite.h"
 #include "soc/mmu.h"
-#include "trace/page-history.h"
+#include "trace/image.h"
 
 #define PATH "t.agxtrace"
 #define BUFFER UINT64_C(0x200000000)
@@ -14,11 +14,6 @@ enum {
     CONTEXTS = 3,
 };
 
-static bool never(G_GNUC_UNUSED const void *context, G_GNUC_UNUSED const struct event *event)
-{
-    return false;
-}
-
 static void publish(struct machine *machine)
 {
     machine_write32(machine, SGX_HOST_CURSORS, 0);
@@ -27,10 +22,11 @@ static void publish(struct machine *machine)
 
 static bool trace_holds(struct machine *machine, uint64_t physical)
 {
-    static uint8_t page[FWSIM_PAGE_SIZE];
     g_autoptr(TraceReader) trace = trace_open(PATH, NULL);
-    ck_assert(trace_page_at(trace, physical, never, NULL, page, NULL));
-    return memcmp(page, machine_physical(machine, PAGE_BASE(physical)), sizeof(page)) == 0;
+    g_autoptr(TraceImage) image = trace_image_at(trace, NULL, NULL, NULL);
+    ck_assert_ptr_nonnull(image);
+    return memcmp(trace_image_bytes(image, PAGE_BASE(physical)),
+                  machine_physical(machine, PAGE_BASE(physical)), FWSIM_PAGE_SIZE) == 0;
 }
 
 static void scribble(struct machine *machine, GRand *random, uint64_t physical)

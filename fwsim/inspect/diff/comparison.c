@@ -161,8 +161,7 @@ uint64_t comparison_count(const struct comparison *comparison)
 {
     uint64_t count = 0;
     for (enum aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-        count +=
-            comparison->aspects[aspect].differences->len + comparison->aspects[aspect].unlisted;
+        count += aspect_count(&comparison->aspects[aspect]);
     }
     return count;
 }

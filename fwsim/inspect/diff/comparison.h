@@ -103,6 +103,12 @@ void comparison_add(struct comparison *comparison, enum aspect aspect,
 void comparison_time_jobs(struct comparison *comparison, const uint64_t jobs[SIDES],
                           const uint64_t durations_ns[SIDES]);
 
+/* Of distinct differences, listed or not. */
+static inline uint64_t aspect_count(const struct aspect_result *result)
+{
+    return result->differences->len + result->unlisted;
+}
+
 uint64_t comparison_count(const struct comparison *comparison);
 
 #endif

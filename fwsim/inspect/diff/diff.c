@@ -7,8 +7,8 @@
 #include "inspect/diff/inputs.h"
 #include "inspect/diff/outputs.h"
 #include "inspect/diff/portrait.h"
-#include "inspect/event-text.h"
 #include "inspect/standpoint.h"
+#include "inspect/text.h"
 #include "jobs/parameters.h"
 #include "util/error.h"
 

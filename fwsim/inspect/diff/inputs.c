@@ -121,8 +121,7 @@ static bool read_side(struct trace_reader *trace, unsigned side, GPtrArray *doub
             continue;
         }
         const struct job_range *range = &doubt->ranges[side];
-        const uint8_t *page = ram_page(trace_image_ram(tour->image), range->physical);
-        const uint8_t *bytes = page ? page + PAGE_OFFSET(range->physical) : zero_page;
+        const uint8_t *bytes = trace_image_bytes(tour->image, range->physical);
         if (trace_hash(bytes, range->size) == range->hash) {
             doubt->bytes[side] = g_memdup2(bytes, range->size);
         }

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "inspect/event-text.h"
+#include "inspect/text.h"
 
 /* Goes up through the addresses that either job wrote. */
 struct sweep {

@@ -9,8 +9,7 @@
 bool compare_outputs(struct comparison *comparison, struct spool *spool,
                      const struct surveyed_job *const jobs[SIDES], GError **error);
 
-/* Adds the first difference of two unequal stretches, with the rest of its word. NULL is no bytes.
- */
+/* The first difference of two unequal stretches, with the rest of its word. NULL is no bytes. */
 void add_byte_difference(struct comparison *comparison, enum aspect aspect, uint64_t address,
                          const uint8_t *const bytes[SIDES], size_t size,
                          const struct diff_place places[SIDES], const char *detail);

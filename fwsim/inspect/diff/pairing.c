@@ -33,7 +33,9 @@ static GArray *sort_unpaired(const GPtrArray *list, unsigned level)
     for (guint i = 0; i < list->len; i++) {
         struct pairable *member = list->pdata[i];
         const struct candidate candidate = {member->likeness[level], member};
-        g_array_append_vals(candidates, &candidate, !member->partner);
+        if (!member->partner) {
+            g_array_append_val(candidates, candidate);
+        }
     }
     g_array_sort(candidates, compare_u64);
     return candidates;

@@ -5,8 +5,13 @@
 
 #include "inspect/diff/comparison.h"
 
-enum {
-    LIKENESSES = 4
+/* Named as for jobs. */
+enum likeness {
+    ALL_THE_SAME,
+    SAME_INPUTS,
+    SAME_PARAMETERS,
+    SAME_KIND,
+    LIKENESSES,
 };
 
 /* The first member of each element. */

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A portrait's bytes: for each structure a sitter, its path, and its traits. They never leave the
- * process. */
+/* A portrait's bytes: each structure's sitter, path and traits. They never leave the process. */
 #ifndef FWSIM_INSPECT_DIFF_PORTRAIT_FORMAT_H
 #define FWSIM_INSPECT_DIFF_PORTRAIT_FORMAT_H
 

@@ -3,10 +3,11 @@
 
 #include <inttypes.h>
 
-#include "inspect/event-text.h"
+#include "inspect/event-style.h"
 #include "inspect/message.h"
 #include "inspect/pieces.h"
 #include "inspect/registers.h"
+#include "inspect/text.h"
 #include "util/error.h"
 
 /* What a wording or a thread takes besides its text. */
@@ -219,11 +220,9 @@ static void take_unexplained(struct remarks *remarks, const struct tour *tour)
 {
     const struct abi_struct *structs = tour->chip->structs;
     const struct event *event = &tour->event;
-    const uint8_t *data = event->data;
-    size_t size = event->size;
-    const char *object = trace_take_text(&data, &size);
-    const char *target = object ? trace_take_text(&data, &size) : NULL;
-    const enum abi_type type = target ? abi_type_named(structs, object) : ABI_NONE;
+    struct unexplained_parts parts;
+    const enum abi_type type =
+        event_unexplained_parts(event, &parts) ? abi_type_named(structs, parts.object) : ABI_NONE;
     const struct abi_field *field = abi_field_at(structs, type, event->unexplained.offset);
 
     if (type == ABI_NONE ||
@@ -231,11 +230,11 @@ static void take_unexplained(struct remarks *remarks, const struct tour *tour)
         return;
     }
     append_place_in_type(remarks->field, tour->chip, type, event->unexplained.offset);
-    if (*target) {
-        append_printable(remarks->value, (const uint8_t *)target, strlen(target));
+    if (*parts.target) {
+        append_printable(remarks->value, (const uint8_t *)parts.target, strlen(parts.target));
         g_string_append_printf(remarks->value, "+0x%" PRIx64, event->unexplained.target_offset);
     } else {
-        append_hex(remarks->value, data, size, "");
+        append_hex(remarks->value, parts.bytes, parts.size, "");
     }
     add(remarks, find_thread(remarks, ASPECT_UNEXPLAINED, "", remarks->field->str),
         "firmware-write", false);

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "inspect/event-text.h"
+#include "inspect/text.h"
 #include "inspect/tour.h"
 #include "util/json-stream.h"
 
@@ -86,7 +86,7 @@ static void print_difference(FILE *file, enum aspect aspect, const struct differ
 static void print_aspect(const struct diff_report *report, enum aspect aspect)
 {
     const struct aspect_result *result = &report->comparison->aspects[aspect];
-    const uint64_t count = result->differences->len + result->unlisted;
+    const uint64_t count = aspect_count(result);
 
     fprintf(report->file, LABEL, aspect_name(aspect));
     if (result->obstacle) {
@@ -234,7 +234,7 @@ void diff_report_put_json(const struct diff_report *report)
         json_put_text(&json, "not_compared", result->obstacle);
         json_put_number(&json, "compared", result->compared);
         json_put_number(&json, "unseen", result->passed_over);
-        json_put_number(&json, "differences", result->differences->len + result->unlisted);
+        json_put_number(&json, "differences", aspect_count(result));
         json_close_object(&json);
     }
     json_close_object(&json);

@@ -34,12 +34,6 @@ static void free_running_job(gpointer data)
     g_free(running);
 }
 
-static uint64_t mix(uint64_t digest, uint64_t word)
-{
-    const uint64_t words[] = {digest, word};
-    return trace_hash(words, sizeof(words));
-}
-
 /* Takes the portrait. */
 static struct surveyed_object *add_object(struct surveyor *surveyor, enum abi_type type,
                                           GByteArray *portrait)
@@ -50,7 +44,7 @@ static struct surveyed_object *add_object(struct surveyor *surveyor, enum abi_ty
     object->event = surveyor->tour->number;
     object->portrait = spool_put(surveyor->spool, portrait->data, portrait->len);
     for (unsigned level = 0; level < LIKENESSES; level++) {
-        object->pairable.likeness[level] = level == 0 ? object->portrait : type;
+        object->pairable.likeness[level] = level == ALL_THE_SAME ? object->portrait : type;
     }
     g_ptr_array_add(surveyor->survey->objects, object);
     g_byte_array_unref(portrait);
@@ -118,8 +112,9 @@ static struct footprint_part spool_ranges(struct surveyor *surveyor, GArray *ran
         .ranges = spool_put(surveyor->spool, ranges->data, ranges->len * sizeof(struct job_range))};
 
     for (guint i = 0; i < ranges->len; i++) {
-        part.digest = mix(part.digest, trace_hash(&g_array_index(ranges, struct job_range, i),
-                                                  offsetof(struct job_range, event)));
+        part.digest =
+            trace_hash_chain(part.digest, trace_hash(&g_array_index(ranges, struct job_range, i),
+                                                     offsetof(struct job_range, event)));
     }
     surveyor->held_ranges -= ranges->len;
     return part;
@@ -135,8 +130,7 @@ static void end_job(struct surveyor *surveyor, const struct tour_job *ended)
     job->has_footprint = job->has_ended && ended->source != JOB_RETIRED;
     job->is_coarse = ended->is_coarse;
     job->duration_ns = ended->duration_ns;
-    /* It is the same whether the model executed or replayed it, and a driver sees only that it
-     * ended. */
+    /* Executed or replayed is all one, and a driver sees only that it ended. */
     job->result =
         job->has_ended && ended->outcome == JOB_FINISHED && (job->has_footprint || by_driver)
             ? "finished"
@@ -145,12 +139,14 @@ static void end_job(struct surveyor *surveyor, const struct tour_job *ended)
     job->outputs = spool_ranges(surveyor, running->outputs);
 
     uint64_t *likeness = job->pairable.likeness;
-    likeness[3] = tour_job_is_render(ended);
-    likeness[2] = job->parameters;
-    likeness[1] = mix(likeness[2], job->inputs.digest);
-    likeness[0] = mix(mix(likeness[1], job->outputs.digest), g_str_hash(job->result));
+    likeness[SAME_KIND] = tour_job_is_render(ended);
+    likeness[SAME_PARAMETERS] = job->parameters;
+    likeness[SAME_INPUTS] = trace_hash_chain(likeness[SAME_PARAMETERS], job->inputs.digest);
+    likeness[ALL_THE_SAME] = trace_hash_chain(
+        trace_hash_chain(likeness[SAME_INPUTS], job->outputs.digest), g_str_hash(job->result));
     for (unsigned engine = 0; engine < ENGINE_COUNT; engine++) {
-        likeness[0] = mix(likeness[0], job->works[engine] ? job->works[engine]->portrait : 0);
+        likeness[ALL_THE_SAME] = trace_hash_chain(
+            likeness[ALL_THE_SAME], job->works[engine] ? job->works[engine]->portrait : 0);
     }
     g_hash_table_remove(surveyor->running, &ended->begin_event);
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One pass over a trace that keeps a few words for each job and publication, and spools the rest.
- */
+/* One pass over a trace: it keeps a few words of each job and publication, and spools the rest. */
 #ifndef FWSIM_INSPECT_DIFF_SURVEY_H
 #define FWSIM_INSPECT_DIFF_SURVEY_H
 

@@ -4,9 +4,9 @@
 
 #include <inttypes.h>
 
-#include "inspect/event-text.h"
 #include "inspect/show/event-line.h"
 #include "inspect/show/location.h"
+#include "inspect/text.h"
 #include "util/error.h"
 
 enum {

@@ -68,9 +68,11 @@ void event_put_json(struct json_stream *json, const char *key, struct tour *tour
     event_append_text(text, tour);
     open_event(json, key, tour, style->name, text);
     for (size_t i = 0; i < EVENT_WORDS && style->words[i]; i++) {
-        const bool is_hex = *style->words[i] == '*';
-        (is_hex ? json_put_hex : json_put_number)(json, style->words[i] + is_hex,
-                                                  tour->event.words[i]);
+        if (*style->words[i] == '*') {
+            json_put_hex(json, style->words[i] + 1, tour->event.words[i]);
+        } else {
+            json_put_number(json, style->words[i], tour->event.words[i]);
+        }
     }
     if (tour->bytes.size > 0) {
         json_put_number(json, "bytes", tour->bytes.size);

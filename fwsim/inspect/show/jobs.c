@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "inspect/event-text.h"
 #include "inspect/show/event-line.h"
+#include "inspect/text.h"
 
 static void put_job(struct json_stream *json, const struct tour_job *job)
 {

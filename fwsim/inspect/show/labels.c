@@ -55,8 +55,7 @@ static void add_label(struct labels *labels, const struct label *label)
     }
     for (guint i = list->len; i-- > 0;) {
         const struct label *old = &g_array_index(list, struct label, i);
-        if (old->walk != label->walk && (range_contains(old->range, label->range.base) ||
-                                         range_contains(label->range, old->range.base))) {
+        if (old->walk != label->walk && ranges_overlap(old->range, label->range)) {
             g_array_remove_index(list, i);
         }
     }

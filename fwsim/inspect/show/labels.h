@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which structure lies at a physical address, as far as the init data and publications have said.
- */
+/* Which structure lies at a physical address, by the init data and the publications so far. */
 #ifndef FWSIM_INSPECT_SHOW_LABELS_H
 #define FWSIM_INSPECT_SHOW_LABELS_H
 

@@ -8,19 +8,13 @@
 
 #define UPPER_HALF BIT(63)
 
-static bool parse_address(const char *text, uint64_t *address)
-{
-    return g_ascii_string_to_unsigned(g_str_has_prefix(text, "0x") ? text + 2 : text, 16, 0,
-                                      UINT64_MAX, address, NULL);
-}
-
 bool location_parse(const char *text, const struct tour_job *job, struct location *location,
                     GError **error)
 {
     g_autofree char *folded = selection_fold(text);
     g_auto(GStrv) parts = g_strsplit(folded, ":", -1);
     const guint count = g_strv_length(parts);
-    bool parsed = count > 0 && parse_address(parts[count - 1], &location->address);
+    bool parsed = count > 0 && selection_parse_address(parts[count - 1], &location->address);
 
     location->size = 0;
     location->context = job->context;

@@ -58,9 +58,11 @@ bool show_shaders(const struct show_request *request, GError **error)
 {
     struct printer printer = {request, {.file = request->file}};
 
-    if (!trace_needs_memory(request->trace, "shaders", error) ||
-        (!request->job && !FAIL(error, "--shaders needs --job N"))) {
+    if (!trace_needs_memory(request->trace, "shaders", error)) {
         return false;
+    }
+    if (!request->job) {
+        return FAIL(error, "--shaders needs --job N");
     }
     g_autoptr(Standpoint) standpoint =
         standpoint_reach(request->trace, request->at, request->job, error);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "inspect/show/show.h"
 
-#include "inspect/event-text.h"
+#include "inspect/event-style.h"
 #include "inspect/show/event-line.h"
 #include "inspect/show/location.h"
 
@@ -20,11 +20,6 @@ struct timeline {
     uint64_t lines;
     bool job_is_announced;
 };
-
-static bool overlaps(uint64_t address, uint64_t size, uint64_t other, uint64_t other_size)
-{
-    return other - address < size || address - other < other_size;
-}
 
 static bool touches_location(const struct timeline *timeline, const struct tour *tour)
 {
@@ -46,7 +41,7 @@ static bool touches_location(const struct timeline *timeline, const struct tour 
     for (uint64_t done = 0, piece; done < size; done += piece, part.address += piece) {
         piece = part.space == SPACE_PHYSICAL ? size : size_within_page(part.address, size - done);
         if (location_translate(tour->image, part, &physical) == MMU_OK &&
-            overlaps(physical, piece, range.base, range.size)) {
+            ranges_overlap((struct fwsim_range){physical, piece}, range)) {
             return true;
         }
     }

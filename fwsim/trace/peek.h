@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A trace's memory image, as the decoders of structures and of GPU data read it. */
-#ifndef FWSIM_INSPECT_MEMORY_H
-#define FWSIM_INSPECT_MEMORY_H
+#ifndef FWSIM_TRACE_PEEK_H
+#define FWSIM_TRACE_PEEK_H
 
 #include "abi/walk.h"
 #include "gpu/gpu.h"

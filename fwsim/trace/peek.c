@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "inspect/memory.h"
+#include "trace/peek.h"
 
 static const struct abi_object nothing = {ABI_NONE, 0};
 
