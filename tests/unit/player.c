@@ -3,6 +3,7 @@
 #include "play/player.h"
 #include "lib/job-recording.h"
 #include "lib/memory-trace.h"
+#include "lib/mini-driver.h"
 #include "lib/played.h"
 #include "lib/scratch.h"
 #include "lib/suite.h"
@@ -199,6 +200,32 @@ START_TEST(a_faster_or_slower_machine_still_agrees)
 }
 END_TEST
 
+/* Each slot that the firmware takes moves two cursors, and all the channels are full. */
+START_TEST(thousands_of_stores_in_one_turn_agree)
+{
+    struct mini_driver *driver = mini_boot(&(struct fwsim_config){.record_path = RECORDED}, 1);
+
+    for (unsigned channel = 0; channel < CONTROL_CHANNEL; channel++) {
+        struct mini_lane *lane =
+            mini_lane(driver, channel % ENGINE_COUNT, channel / ENGINE_COUNT, 1);
+        for (unsigned slot = 1; slot < CHANNEL_ENTRIES; slot++) {
+            mini_fill_slot(lane);
+        }
+    }
+    for (guint i = 0; i < driver->lanes->len; i++) {
+        mini_ring(driver->lanes->pdata[i]);
+    }
+    machine_advance(driver->machine, MACHINE_MILLISECOND);
+    mini_free(driver);
+
+    recording = trace_open(RECORDED, NULL);
+    g_auto(PlayResult) result = play_trace(recording);
+    ck_assert_uint_eq(score_differed(&result.score), 0);
+    ck_assert_uint_gt(result.score.agreed[ANSWER_WRITE],
+                      2 * CONTROL_CHANNEL * (CHANNEL_ENTRIES - 1));
+}
+END_TEST
+
 START_TEST(an_extract_gives_what_the_job_gives_alone)
 {
     uint64_t digests[JOBS];
@@ -342,6 +369,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_false_answer_is_a_difference_of_its_class, 0, CHIPS);
     tcase_add_loop_test(tests, an_answer_that_only_the_model_gives_is_a_difference, 0, CHIPS);
     tcase_add_loop_test(tests, a_faster_or_slower_machine_still_agrees, 0, CHIPS);
+    tcase_add_test(tests, thousands_of_stores_in_one_turn_agree);
     tcase_add_loop_test(tests, an_extract_gives_what_the_job_gives_alone, 0, CHIPS);
     tcase_add_test(tests, scattered_pages_are_copied_in_the_order_of_the_file);
     tcase_add_loop_test(tests, minimizing_keeps_the_output_wherever_it_stops, 0, CHIPS);
