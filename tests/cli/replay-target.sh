@@ -54,6 +54,16 @@ reproduces_an_a18_pro() {
     reproduces a18.agxtrace 2
 }
 
+# The shader heap starts with zeros, and has its first kernel at 0x400.
+code_is_supplied_only_where_there_are_zeros() {
+    agxsim extract --job 1 "$compute" -o one.agxtrace
+    echo stop >stop.s
+    machine+=(--supply 0x10000000000=stop.s --supply 0x10000000400=stop.s)
+    on_target 0 one.agxtrace
+    expect_output 'proxy-supplied: context [0-9]+ has only zeros at 0x10000000000, .* stop.s'
+    expect_equal "$(grep -c '^agxsim serve: .*proxy-supplied' stderr)" 1
+}
+
 # time_with_seed SEED
 time_with_seed() {
     machine=(--chip a18pro --json --seed "$1")
@@ -121,6 +131,7 @@ tap_test reproduces_compute_jobs_from_qemu
 tap_test reproduces_renders_from_qemu
 tap_test reproduces_an_extract
 tap_test reproduces_an_a18_pro
+tap_test code_is_supplied_only_where_there_are_zeros
 tap_test the_seed_decides_the_timing
 tap_test boots_from_a_snapshot
 tap_test names_an_output_that_differs_and_records_what_came_back
