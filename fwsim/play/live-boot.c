@@ -63,6 +63,21 @@ static void greet(struct player *player, const struct asc *asc)
     manage(player, asc, RTKIT_START_ENDPOINT, bits_put(START_ENDPOINT, ENDPOINT_DOORBELL));
 }
 
+/* A snapshot has the on-chip RAM as pages of memory, but the model has it as registers. */
+static void restore_cursors(struct player *player)
+{
+    const struct chip *chip = player->chip;
+
+    for (uint64_t address = chip->map.sgx.base + chip->sgx.host_cursors;
+         chip_has_cursor_at(chip, address); address += sizeof(uint32_t)) {
+        const uint64_t value =
+            load_le(trace_image_bytes(player->memory, address), sizeof(uint32_t));
+        if (value) {
+            fwsim_write(player->host.sim, address, sizeof(uint32_t), value);
+        }
+    }
+}
+
 static bool never(G_GNUC_UNUSED struct player *player, G_GNUC_UNUSED const void *context)
 {
     return false;
@@ -74,6 +89,7 @@ void live_boot_send(struct player *player, const struct message_view *message)
 
     if (!ascs[INSTANCE_PRIMARY].running) {
         fwsim_write(player->host.sim, player->chip->map.power_state, sizeof(uint32_t), DOMAIN_ON);
+        restore_cursors(player);
         greet(player, &ascs[INSTANCE_PRIMARY]);
         if (chip_has_secondary(player->chip)) {
             greet(player, &ascs[INSTANCE_SECONDARY]);

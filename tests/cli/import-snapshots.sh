@@ -56,6 +56,16 @@ replays_the_job_that_a_snapshot_holds() {
     expect_same_output alone whole
 }
 
+# The tests' driver keeps its cursors in memory, and agx.ko in the on-chip RAM.
+replays_a_snapshot_with_cursors_on_the_chip() {
+    agxsim export "$root/traces/$1.agxtrace" --format snapshot --job 1 -o snap
+    agxsim import snap -o trace
+    expect_exit 0 agxsim replay --json trace --record answered
+    expect_printed '[.model_jobs, .findings]' '[1,0]'
+    agxsim extract "$root/traces/$1.agxtrace" --job 1 -o alone
+    expect_same_output answered alone
+}
+
 mappings_in() {
     tr -d ' ' <"$1" | grep -oE '"va":[0-9]+,"pa":[0-9]+,"pte":[0-9]+' | sort -u
 }
@@ -132,6 +142,8 @@ for chip in m4 a18pro; do
     tap_test replays_the_job_that_a_snapshot_holds "$chip" vector-add
     tap_test replays_the_job_that_a_snapshot_holds "$chip" triangle
 done
+tap_test replays_a_snapshot_with_cursors_on_the_chip compute
+tap_test replays_a_snapshot_with_cursors_on_the_chip cube
 tap_test rebuilds_tables_that_were_not_saved
 tap_test names_no_file_outside_its_folder
 tap_test follows_no_link
