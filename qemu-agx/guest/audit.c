@@ -28,33 +28,40 @@ void start_audit(void)
     }
 }
 
-/* A file that a killed process had open is closed a little later. */
+/*
+ * A file that a killed process had open is closed a little later. It is no
+ * fault of the driver's if it is gone already, or the kernel unloads nothing.
+ */
 static _Noreturn void unload(const char *name)
 {
-    while (syscall(SYS_delete_module, name, O_NONBLOCK) != 0 &&
-           errno == EWOULDBLOCK) {
+    while (syscall(SYS_delete_module, name, O_NONBLOCK) != 0) {
+        if (errno != EWOULDBLOCK) {
+            _exit(errno == EBUSY ? EXIT_FAILURE : EXIT_SUCCESS);
+        }
         usleep(POLL_US);
     }
     _exit(EXIT_SUCCESS);
 }
 
-/* In a child, because a driver that hangs would take init with it. */
-static bool check_unloading(const char *name)
+/*
+ * Returns why it failed, or NULL. In a child, because a driver that hangs would
+ * take init with it.
+ */
+static const char *try_unloading(const char *name)
 {
     pid_t child = fork();
+    int status;
 
     if (child == 0) {
         unload(name);
     }
     for (int i = 0; i < UNLOAD_SECONDS * POLLS_A_SECOND; i++) {
         usleep(POLL_US);
-        if (waitpid(child, NULL, WNOHANG) == child) {
-            return true;
+        if (waitpid(child, &status, WNOHANG) == child) {
+            return status ? "it has no exit function, or that fails" : NULL;
         }
     }
-    report_trouble("audit: the driver does not unload",
-                   "it hangs, or a client is stuck in it");
-    return false;
+    return "it hangs, or a client is stuck in it";
 }
 
 void finish_audit(struct driver *driver, struct guest_end *end)
@@ -69,7 +76,12 @@ void finish_audit(struct driver *driver, struct guest_end *end)
     end->fences_succeeded = read_number(COUNTS "succeeded");
     end->fences_failed = read_number(COUNTS "failed");
     if (driver->name[0]) {
-        driver->is_stuck = !check_unloading(driver->name);
+        const char *cause = try_unloading(driver->name);
+
+        if (cause) {
+            report_trouble("audit: the driver does not unload", cause);
+            driver->is_stuck = true;
+        }
         sleep(AFTERMATH_SECONDS);
     }
 }

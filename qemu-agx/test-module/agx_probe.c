@@ -15,7 +15,7 @@
 
 static char *action = "none";
 module_param(action, charp, 0444);
-MODULE_PARM_DESC(action, "none, refuse, warn, oops, hang, stay, broadcast or clean");
+MODULE_PARM_DESC(action, "none, refuse, warn, oops, hang, stay, no-exit, broadcast or clean");
 
 /* Each operand is the instruction's number in enum fwsim_tlbi. */
 static void broadcast(void)
@@ -58,6 +58,8 @@ static int agx_probe_probe(struct platform_device *pdev)
 		return clean_handoff_page(&pdev->dev);
 	if (!strcmp(action, "broadcast"))
 		broadcast();
+	if (!strcmp(action, "no-exit"))
+		THIS_MODULE->exit = NULL;
 	if (!strcmp(action, "oops"))
 		writel(0, NULL);
 	WARN(!strcmp(action, "warn"), "asked to warn\n");

@@ -68,8 +68,9 @@ a_driver_that_fails_with_no_fault_ends_it() {
     expect_result '.planned == 1 and (.runs[0].reason | startswith("the kernel reported: WARNING"))'
 }
 
+# a_driver_that_does_not_unload_fails_the_audit ACTION
 a_driver_that_does_not_unload_fails_the_audit() {
-    expect_exit 3 probe stay --audit -- true
+    expect_exit 3 probe "$1" --audit -- true
     expect_output 'the audit failed: the driver does not unload'
 }
 
@@ -102,7 +103,8 @@ tap_test a_failure_is_kept_and_its_command_repeats_it
 tap_test a_fault_that_never_fires_is_skipped
 tap_test a_command_that_cannot_start_is_bad_input
 tap_test a_driver_that_fails_with_no_fault_ends_it
-tap_test a_driver_that_does_not_unload_fails_the_audit
+tap_test a_driver_that_does_not_unload_fails_the_audit stay
+tap_test a_driver_that_does_not_unload_fails_the_audit no-exit
 tap_test a_signal_leaves_results_and_no_guest
 tap_test a_timeout_says_what_each_job_waits_for
 tap_done
