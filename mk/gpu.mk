@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# The shader core's loops over 32 lanes, which the compiler turns into vector code.
+# The loops over 32 lanes in the shader core and the renderer, for the compiler to vectorise.
 
 # Nothing reads errno or the float exception flags, and keeping them would stop that.
 VECTORISE := -fno-math-errno -fno-trapping-math
 GPU_LANE_LOOPS := $(wildcard fwsim/gpu/shader/interpret_*.c fwsim/gpu/shader/ops_*.c) \
-	fwsim/gpu/shader/core.c fwsim/gpu/compute/workgroup.c
+	fwsim/gpu/shader/core.c fwsim/gpu/compute/workgroup.c \
+	$(wildcard fwsim/gpu/render/*.c fwsim/gpu/image/*.c)
 $(call objects,plain,$(GPU_LANE_LOOPS)): EXTRA_CFLAGS += -O3 $(VECTORISE)
 $(call objects,plain,$(GPU_LANE_LOOPS)): mk/gpu.mk
 

@@ -19,13 +19,17 @@ format: | host-packages
 
 lint-tidy: $(patsubst %.c,build/lint/%.tidy,$(TIDIED))
 
-# The object stands for the headers that the file includes.
-build/lint/%.tidy: %.c build/obj/plain/%.o .clang-tidy
+# $(call tidy,COMPILER_FLAGS[,OPTIONS]), as a recipe.
+define tidy
 	$(call say,TIDY,$<)
 	@mkdir -p $(@D)
-	$(Q)clang-tidy --quiet $< -- $(HOST_CPPFLAGS) $(TEST_CPPFLAGS) $(EXTRA_CFLAGS) \
-		>$@.log 2>&1 || { cat $@.log; exit 1; }
+	$(Q)clang-tidy --quiet $(2) $< -- $(1) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
+endef
+
+# The object stands for the headers that the file includes.
+build/lint/%.tidy: %.c build/obj/plain/%.o .clang-tidy
+	$(call tidy,$(HOST_CPPFLAGS) $(TEST_CPPFLAGS) $(EXTRA_CFLAGS))
 
 lint-shell: | host-packages
 	$(call say,SHCHECK,$(words $(SCRIPTS)) files)

@@ -52,15 +52,14 @@ build/tests/preload/%.so: build/obj/plain/tests/preload/%.o
 
 $(PROBE_MODULE): $(wildcard qemu-agx/test-module/*) $(KERNEL_READY)
 	$(call say,KBUILD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(MAKE) -s -C $(KERNEL_BUILD) ARCH=arm64 CROSS_COMPILE=$(CROSS_COMPILE) \
-		M=$(abspath qemu-agx/test-module) MO=$(abspath $(@D)) modules
+	+$(Q)$(call kbuild,qemu-agx/test-module,$(@D),$(if $(V),,-s))
 	@touch $@
 
 # Lint
 
-.PHONY: lint-qemu lint-probe
-LINTS += lint-qemu lint-probe $(patsubst %.c,build/lint/%.guest-tidy,$(INIT_SOURCES))
+.PHONY: lint-qemu
+LINTS += lint-qemu $(patsubst %.c,build/lint/%.guest-tidy,$(INIT_SOURCES)) \
+	$(patsubst %,build/lint/%.checkpatch,$(wildcard qemu-agx/test-module/*.c))
 
 # The script wants to be run in a tree, so the paths are absolute.
 lint-qemu: $(QEMU_READY)
@@ -68,14 +67,5 @@ lint-qemu: $(QEMU_READY)
 	$(Q)cd $(QEMU_SOURCE) && scripts/checkpatch.pl --terse --no-summary --strict --file \
 		$(abspath $(wildcard qemu-agx/hw/*.[ch] qemu-agx/guest/*.[ch]))
 
-lint-probe: $(KERNEL_READY)
-	$(call say,CHECK,qemu-agx/test-module)
-	$(Q)$(KERNEL_SOURCE)/scripts/checkpatch.pl --terse --no-tree --quiet --file \
-		qemu-agx/test-module/*.c
-
 build/lint/%.guest-tidy: %.c build/guest/init .clang-tidy
-	$(call say,TIDY,$<)
-	@mkdir -p $(@D)
-	$(Q)clang-tidy --quiet $< -- --target=aarch64-linux-gnu $(INIT_CPPFLAGS) \
-		>$@.log 2>&1 || { cat $@.log; exit 1; }
-	@mv $@.log $@
+	$(call tidy,--target=aarch64-linux-gnu $(INIT_CPPFLAGS))

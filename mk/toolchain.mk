@@ -9,7 +9,6 @@ CROSS_COMPILE ?= aarch64-linux-gnu-
 SETUP = JOBS=$(JOBS) CROSS_COMPILE=$(CROSS_COMPILE) scripts/setup
 
 KERNEL_READY := build/kernel/ready
-KERNEL_IMAGE := build/kernel/Image
 KERNEL_BUILD := build/kernel/build
 KERNEL_SOURCE := build/kernel/source
 KERNEL_HEADERS := build/kernel/headers

@@ -30,6 +30,13 @@ $(USER_LIBRARIES)/ready: host-packages
 
 $(call user_objects,record): $(USER_LIBRARIES)/ready
 
+# As a recipe.
+define link_user
+	$(call say,LD,$@)
+	@mkdir -p $(@D)
+	$(Q)$(USER_CC) -static -s -o $@ $^ $(USER_LIBS) -lm
+endef
+
 USER_PROGRAMS := $(addprefix build/guest/bin/agx-,selftest demo record bench)
 
 build/guest/bin/agx-selftest: $(call user_objects,selftest) $(call user_objects,fuzz) \
@@ -39,9 +46,7 @@ build/guest/bin/agx-bench: $(call user_objects,bench) $(call objects,user,driver
 build/guest/bin/agx-record: $(call user_objects,record)
 build/guest/bin/agx-record: USER_LIBS := -L$(USER_LIBRARIES) -lzstd -lxxhash
 $(USER_PROGRAMS): $(call user_objects,lib) $(USER_SHADERS)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(USER_CC) -static -s -o $@ $^ $(USER_LIBS) -lm
+	$(link_user)
 
 PRODUCTS += $(USER_PROGRAMS)
 FORMATTED += $(USER_SOURCES) $(wildcard driver/user/*/*.h)
@@ -51,8 +56,4 @@ LINTS += lint-user
 lint-user: $(patsubst %.c,build/lint/%.arm64-tidy,$(USER_SOURCES))
 
 build/lint/%.arm64-tidy: %.c build/obj/user/%.o .clang-tidy
-	$(call say,TIDY,$<)
-	@mkdir -p $(@D)
-	$(Q)clang-tidy --quiet --header-filter=driver/user/ $< -- --target=aarch64-linux-gnu \
-		$(USER_CPPFLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
-	@mv $@.log $@
+	$(call tidy,--target=aarch64-linux-gnu $(USER_CPPFLAGS),--header-filter=driver/user/)

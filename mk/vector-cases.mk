@@ -5,8 +5,6 @@
 CASE_PROGRAM := build/tests/guest/agx-case
 
 $(CASE_PROGRAM): $(call user_objects,case) $(call user_objects,lib) $(USER_SHADERS)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(USER_CC) -static -s -o $@ $^ -lm
+	$(link_user)
 
 vectors test: all $(CASE_PROGRAM)

@@ -6,9 +6,7 @@ DESKTOP_PROGRAM := build/tests/guest/agx-desktop
 
 $(DESKTOP_PROGRAM): $(call user_objects,desktop) $(call objects,user,driver/user/demo/cube.c) \
 	$(call user_objects,lib) $(USER_SHADERS)
-	$(call say,LD,$@)
-	@mkdir -p $(@D)
-	$(Q)$(USER_CC) -static -s -o $@ $^ -lm
+	$(link_user)
 
 check-guest test: $(DESKTOP_PROGRAM)
 
