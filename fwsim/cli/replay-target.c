@@ -15,7 +15,7 @@
 static void show_console(G_GNUC_UNUSED void *opaque, const char *line)
 {
     progress_erase();
-    cli_fail(CLI_OK, "m1n1: %s", line);
+    cli_say("m1n1: %s", line);
 }
 
 static void show_progress(const struct target_result *result)
@@ -48,11 +48,10 @@ static void print_json(const struct mac *mac, const struct trace_header *answers
     json_builder_begin_array(json_builder_set_member_name(json, "differences"));
     for (size_t i = 0; i < MIN(result->jobs_differ, TARGET_DIFFERENCES); i++) {
         const struct target_difference *difference = &result->differences[i];
-        g_autofree char *address = g_strdup_printf("0x%" PRIx64, difference->address);
         json_builder_begin_object(json);
         cli_json_number(json, "job", difference->job);
         cli_json_number(json, "bytes", difference->bytes);
-        cli_json_string(json, "address", address);
+        cli_json_hex(json, "address", difference->address);
         cli_json_number(json, "recorded", difference->recorded);
         cli_json_number(json, "returned", difference->returned);
         json_builder_end_object(json);
