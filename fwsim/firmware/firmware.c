@@ -138,7 +138,10 @@ static struct firmware *new_instance(struct core *core, struct soc *soc, enum in
     fw->core = core;
     fw->soc = soc;
     fw->chip = core->chip;
+    fw->structs = core->chip->structs;
+    fw->tlb = core->tlb;
     fw->instance = instance;
+    fw->space = MMU_FIRMWARE_SPACE + instance;
     fw->mailbox = &soc->ascs[instance].mailbox;
     for (unsigned i = 0; i < TIMER_COUNT; i++) {
         timer_add(core, &fw->timers[i], handlers[i], fw);

@@ -45,7 +45,7 @@ void item_free(struct firmware *fw, struct item *item)
         item->lane->newest_work = NULL;
     }
     item->lane->unretired_barriers -= item->barriers;
-    fw->item_count--;
+    g_queue_unlink(&fw->items, &item->held_link);
     item_destroy(item);
 }
 
@@ -174,6 +174,7 @@ static void count_work(struct firmware *fw, struct lane *lane, struct item *work
     /* A render counts once, by its fragment Work. */
     fw->core->stats.jobs_unfinished += work->opcode->engine != ENGINE_TILER;
     work->number = fw_job_count(fw);
+    work->context = fw_peek(fw, work->object, F_CONTEXT);
     lane->newest_work = work;
     lane->unretired_works++;
     work->barriers = lane->new_barriers;
@@ -211,7 +212,7 @@ static void fetch_item(struct firmware *fw, struct lane *lane)
 
     if (!opcode) {
         fw_crash(fw, "the item at 0x%" PRIx64 " has the unknown type 0x%" PRIx64, address, type);
-    } else if (fw->item_count == ITEM_LIMIT) {
+    } else if (fw->items.length == ITEM_LIMIT) {
         fw_crash(fw, "more than the simulator's limit of %d items are outstanding", ITEM_LIMIT);
     }
     if (!opcode || !fw_is_running(fw)) {
@@ -223,7 +224,8 @@ static void fetch_item(struct firmware *fw, struct lane *lane)
     struct item *item = g_new(struct item, 1);
     *item =
         (struct item){{opcode->type, address}, opcode, lane, .next_position = lane->fetch_position};
-    fw->item_count++;
+    item->held_link.data = item;
+    g_queue_push_tail_link(&fw->items, &item->held_link);
     items_push(&lane->items, item);
     if (opcode->action == ACTION_RUN_WORK) {
         count_work(fw, lane, item);

@@ -9,8 +9,7 @@
 static enum mmu_result locate(struct firmware *fw, uint64_t address, enum mmu_access access,
                               uint64_t *physical, uint8_t **bytes)
 {
-    const enum mmu_result result = tlb_translate(fw->core->tlb, MMU_FIRMWARE_SPACE + fw->instance,
-                                                 address, access, 0, physical);
+    const enum mmu_result result = tlb_translate(fw->tlb, fw->space, address, access, 0, physical);
     if (result != MMU_OK) {
         return result;
     }
@@ -18,19 +17,20 @@ static enum mmu_result locate(struct firmware *fw, uint64_t address, enum mmu_ac
     return *bytes ? MMU_OK : MMU_NO_MEMORY;
 }
 
-/* Nearly every access is to a page that the TLB holds, and stays in it. NULL for any other. */
-static inline struct view *usual_page(struct firmware *fw, uint64_t address, size_t size)
+/* Nearly every access stays in a page that this call from the host has used before. */
+static inline const struct view *usual_page(struct firmware *fw, uint64_t address, size_t size)
 {
     return fw_is_running(fw) && stays_in_page(address, size)
-               ? tlb_hit(fw->core->tlb, MMU_FIRMWARE_SPACE + fw->instance, address, 0)
+               ? tlb_ready(fw->tlb, fw->space, address)
                : NULL;
 }
 
-static inline uint8_t *usual_byte(struct firmware *fw, uint64_t address, size_t size,
-                                  enum mmu_access access)
+/* Most others are the first to such a page. */
+static inline const struct view *known_page(struct firmware *fw, uint64_t address, size_t size)
 {
-    struct view *view = usual_page(fw, address, size);
-    return view ? view_byte(&fw->core->tlb->views, view, address, access) : NULL;
+    return fw_is_running(fw) && stays_in_page(address, size)
+               ? tlb_make_ready(fw->tlb, fw->space, address)
+               : NULL;
 }
 
 static inline uint64_t load_in_order(const struct abi_field *field, const uint8_t *bytes)
@@ -61,18 +61,25 @@ static enum mmu_result try_read(struct firmware *fw, uint64_t *address, uint8_t 
     return MMU_OK;
 }
 
-static inline void store(struct firmware *fw, uint64_t physical, uint8_t *destination,
-                         const uint8_t *bytes, size_t size, bool varies)
+static inline void store_in_order(uint8_t *destination, const uint8_t *bytes, size_t size)
 {
     /* The host's CPUs may be running, and rely on the order of these stores. */
     atomic_thread_fence(memory_order_release);
     if (size == sizeof(uint32_t)) {
         memcpy(destination, bytes, sizeof(uint32_t));
+    } else if (size == sizeof(uint64_t)) {
+        memcpy(destination, bytes, sizeof(uint64_t));
     } else {
         memcpy(destination, bytes, size);
     }
+}
+
+static inline void store(struct firmware *fw, uint64_t physical, uint8_t *destination,
+                         const uint8_t *bytes, size_t size, bool varies)
+{
+    store_in_order(destination, bytes, size);
     if (core_is_observed(fw->core)) {
-        core_emit(fw->core, &(struct event){EVENT_FIRMWARE_WRITE, .memory = {physical, varies},
+        core_emit(fw->core, &(struct event){EVENT_FIRMWARE_WRITE, .stored = {physical, varies},
                                             .data = bytes, .size = size});
     }
 }
@@ -114,8 +121,8 @@ void fw_write_physical(struct firmware *fw, uint64_t address, const void *bytes,
 
 char *fw_field_name(const struct firmware *fw, enum abi_type type, enum abi_field_id field)
 {
-    g_autofree char *name = g_ascii_strdown(abi_field(fw->chip->structs, type, field)->name, -1);
-    return g_strdup_printf("%s.%s", fw->chip->structs[type].name, name);
+    g_autofree char *name = g_ascii_strdown(fw_field(fw, type, field)->name, -1);
+    return g_strdup_printf("%s.%s", fw->structs[type].name, name);
 }
 
 static void abort_access(struct firmware *fw, const char *verb, const char *what, uint64_t address,
@@ -129,7 +136,7 @@ static void abort_access(struct firmware *fw, const char *verb, const char *what
 void fw_get_bytes(struct firmware *fw, struct abi_object object, enum abi_field_id field,
                   uint8_t *bytes, size_t size)
 {
-    uint64_t address = object.address + abi_field(fw->chip->structs, object.type, field)->offset;
+    uint64_t address = object.address + fw_field(fw, object.type, field)->offset;
 
     const enum mmu_result result = fw_is_running(fw) ? try_read(fw, &address, bytes, size) : MMU_OK;
     if (result != MMU_OK) {
@@ -141,48 +148,43 @@ void fw_get_bytes(struct firmware *fw, struct abi_object object, enum abi_field_
     }
 }
 
-G_GNUC_NO_INLINE static uint64_t get_slowly(struct firmware *fw, struct abi_object object,
-                                            enum abi_field_id field)
+G_GNUC_NO_INLINE static uint64_t get_by_bytes(struct firmware *fw, enum abi_type type,
+                                              const struct abi_field *layout, uint64_t address)
 {
-    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
-    const uint64_t address = object.address + layout->offset;
-    const uint8_t *source = usual_byte(fw, address, layout->size, MMU_READ);
     uint8_t bytes[sizeof(uint64_t)] = {0};
 
-    if (!source) {
-        fw_get_bytes(fw, object, field, bytes, layout->size);
-    }
-    return load_in_order(layout, source ? source : bytes);
+    fw_get_bytes(fw, (struct abi_object){type, address - layout->offset}, layout->id, bytes,
+                 layout->size);
+    return load_in_order(layout, bytes);
 }
 
-/* It calls nothing for a page that this call from the host has read before, as most have been. */
+G_GNUC_NO_INLINE static uint64_t get_first(struct firmware *fw, enum abi_type type,
+                                           const struct abi_field *layout, uint64_t address)
+{
+    const struct view *view = known_page(fw, address, layout->size);
+
+    return view ? load_in_order(layout, view->bytes + PAGE_OFFSET(address))
+                : get_by_bytes(fw, type, layout, address);
+}
+
+static inline uint64_t get(struct firmware *fw, struct abi_object object,
+                           const struct abi_field *layout)
+{
+    const uint64_t address = object.address + layout->offset;
+    const struct view *view = usual_page(fw, address, sizeof(uint64_t));
+
+    return view ? load_in_order(layout, view->bytes + PAGE_OFFSET(address))
+                : get_first(fw, object.type, layout, address);
+}
+
 uint64_t fw_get(struct firmware *fw, struct abi_object object, enum abi_field_id field)
 {
-    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
-    const uint64_t address = object.address + layout->offset;
-    const uint64_t key = view_key(MMU_FIRMWARE_SPACE + fw->instance, address);
-    struct tlb *tlb = fw->core->tlb;
-    const struct view *view = view_place(&tlb->views, key);
-
-    if (view_is_fresh(&tlb->views, view, key) && tlb_holds(tlb, view) && view->offers & MMU_READ &&
-        view->bytes && stays_in_page(address, sizeof(uint64_t)) && fw_is_running(fw)) {
-        return load_in_order(layout, view->bytes + PAGE_OFFSET(address));
-    }
-    return get_slowly(fw, object, field);
+    return get(fw, object, fw_field(fw, object.type, field));
 }
 
 bool fw_peek_bytes(struct firmware *fw, uint64_t address, void *bytes, size_t size)
 {
-    for (size_t done = 0, piece; done < size; done += piece) {
-        const uint8_t *source =
-            soc_look(fw->soc, MMU_FIRMWARE_SPACE + fw->instance, address + done);
-        if (!source) {
-            return false;
-        }
-        piece = size_within_page(address + done, size - done);
-        memcpy((uint8_t *)bytes + done, source, piece);
-    }
-    return true;
+    return soc_look_at_bytes(fw->soc, fw->space, address, bytes, size);
 }
 
 uint64_t fw_peek(struct firmware *fw, struct abi_object object, enum abi_field_id field)
@@ -190,35 +192,61 @@ uint64_t fw_peek(struct firmware *fw, struct abi_object object, enum abi_field_i
     if (!fw_has(fw, object.type, field)) {
         return 0;
     }
-    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
+    const struct abi_field *layout = fw_field(fw, object.type, field);
+    const uint64_t address = object.address + layout->offset;
+    const struct view *view = usual_page(fw, address, layout->size);
     uint64_t value = 0;
 
-    return fw_peek_bytes(fw, object.address + layout->offset, &value, layout->size) ? value : 0;
+    if (view) {
+        return load_in_order(layout, view->bytes + PAGE_OFFSET(address));
+    }
+
+    return fw_peek_bytes(fw, address, &value, layout->size) ? value : 0;
+}
+
+G_GNUC_NO_INLINE static void set_by_bytes(struct firmware *fw, enum abi_type type,
+                                          const struct abi_field *layout, uint64_t address,
+                                          uint64_t value)
+{
+    const enum mmu_result result = try_write(fw, address, &value, layout->size, layout->varies);
+
+    if (result != MMU_OK) {
+        g_autofree char *name = fw_field_name(fw, type, layout->id);
+        abort_access(fw, "write", name, address, result);
+    }
+}
+
+G_GNUC_NO_INLINE static void set_first(struct firmware *fw, enum abi_type type,
+                                       const struct abi_field *layout, uint64_t address,
+                                       uint64_t value)
+{
+    const struct view *view = known_page(fw, address, layout->size);
+
+    if (view && view->offers & MMU_WRITE) {
+        store(fw, view_physical(view, address), view->bytes + PAGE_OFFSET(address),
+              (const uint8_t *)&value, layout->size, layout->varies);
+    } else {
+        set_by_bytes(fw, type, layout, address, value);
+    }
 }
 
 void fw_set(struct firmware *fw, struct abi_object object, enum abi_field_id field, uint64_t value)
 {
-    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
+    const struct abi_field *layout = fw_field(fw, object.type, field);
     const uint64_t address = object.address + layout->offset;
+    const struct view *view = usual_page(fw, address, sizeof(uint64_t));
 
     g_assert(layout->owner != ABI_HOST);
-    struct view *view = usual_page(fw, address, layout->size);
-    uint8_t *destination = view ? view_byte(&fw->core->tlb->views, view, address, MMU_WRITE) : NULL;
-    if (destination) {
-        store(fw, view_physical(view, address), destination, (const uint8_t *)&value, layout->size,
-              layout->varies);
-        return;
-    }
-    const enum mmu_result result = try_write(fw, address, &value, layout->size, layout->varies);
-    if (result != MMU_OK) {
-        g_autofree char *name = fw_field_name(fw, object.type, field);
-        abort_access(fw, "write", name, address, result);
+    if (view && view->offers & MMU_WRITE && !core_is_observed(fw->core)) {
+        store_in_order(view->bytes + PAGE_OFFSET(address), (const uint8_t *)&value, layout->size);
+    } else {
+        set_first(fw, object.type, layout, address, value);
     }
 }
 
 void fw_clear(struct firmware *fw, struct abi_object object)
 {
-    const struct abi_struct *layout = &fw->chip->structs[object.type];
+    const struct abi_struct *layout = &fw->structs[object.type];
 
     g_assert(layout->size <= sizeof(zero_page));
     const enum mmu_result result = fw_try_write(fw, object.address, zero_page, layout->size);
@@ -227,38 +255,35 @@ void fw_clear(struct firmware *fw, struct abi_object object)
     }
 }
 
-G_GNUC_NO_INLINE static void check_target(struct firmware *fw, enum abi_type type,
-                                          enum abi_field_id field, struct abi_object target)
+G_GNUC_NO_INLINE static void check_bytes(struct firmware *fw, enum abi_type type,
+                                         const struct abi_field *layout, uint64_t address)
 {
-    uint64_t address = target.address;
-    const enum mmu_result result =
-        try_read(fw, &address, NULL, fw->chip->structs[target.type].size);
+    const enum mmu_result result = try_read(fw, &address, NULL, fw->structs[layout->target].size);
+
     if (result != MMU_OK) {
-        g_autofree char *name = fw_field_name(fw, type, field);
+        g_autofree char *name = fw_field_name(fw, type, layout->id);
         abort_access(fw, "follow", name, address, result);
     }
 }
 
 struct abi_object fw_follow(struct firmware *fw, struct abi_object object, enum abi_field_id field)
 {
-    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
-    const struct abi_object target = {layout->target, fw_get(fw, object, field)};
-    if (!fw_is_running(fw) || (target.address == 0 && layout->kind == ABI_OPTIONAL_POINTER)) {
-        return target;
-    }
+    const struct abi_field *layout = fw_field(fw, object.type, field);
+    const uint64_t target = get(fw, object, layout);
+    const size_t size = fw->structs[layout->target].size;
 
-    const size_t size = fw->chip->structs[target.type].size;
-    if (size && !usual_byte(fw, target.address, size, MMU_READ)) {
-        check_target(fw, object.type, field, target);
+    if (!usual_page(fw, target, size) && size && fw_is_running(fw) &&
+        (target || layout->kind != ABI_OPTIONAL_POINTER) && !known_page(fw, target, size)) {
+        check_bytes(fw, object.type, layout, target);
     }
-    return target;
+    return (struct abi_object){layout->target, target};
 }
 
 struct abi_object fw_element(const struct firmware *fw, struct abi_object object,
                              enum abi_field_id field, unsigned index)
 {
-    const struct abi_field *layout = abi_field(fw->chip->structs, object.type, field);
-    const uint64_t stride = fw->chip->structs[layout->target].size;
+    const struct abi_field *layout = fw_field(fw, object.type, field);
+    const uint64_t stride = fw->structs[layout->target].size;
 
     g_assert(index < layout->count);
     return (struct abi_object){layout->target, object.address + layout->offset + index * stride};
@@ -267,5 +292,5 @@ struct abi_object fw_element(const struct firmware *fw, struct abi_object object
 unsigned fw_element_count(const struct firmware *fw, struct abi_object object,
                           enum abi_field_id field)
 {
-    return abi_field(fw->chip->structs, object.type, field)->count;
+    return fw_field(fw, object.type, field)->count;
 }

@@ -22,11 +22,6 @@ static bool wait_is_over(struct firmware *fw, struct abi_object wait)
            !(fw_get(fw, wait, F_STRENGTH) && completion_owes_timestamps(fw, stamp.address, value));
 }
 
-static bool is_work(const struct item *item)
-{
-    return item->opcode->action == ACTION_RUN_WORK;
-}
-
 static bool holds_back(struct firmware *fw, const struct item *item)
 {
     return item->opcode->action == ACTION_WAIT_FOR_STAMP && !wait_is_over(fw, item->object);
@@ -36,7 +31,7 @@ static bool holds_back(struct firmware *fw, const struct item *item)
 static struct item *next_work(struct firmware *fw, struct lane *lane)
 {
     struct item *item;
-    while ((item = items_peek(&lane->items)) && !is_work(item)) {
+    while ((item = items_peek(&lane->items)) && !item_is_work(item)) {
         if (holds_back(fw, item)) {
             return NULL;
         }
@@ -51,7 +46,7 @@ static struct item *next_work(struct firmware *fw, struct lane *lane)
 
 static bool is_fragment_of(struct firmware *fw, const struct item *item, uint64_t scene)
 {
-    return is_work(item) && item->opcode->engine == ENGINE_FRAGMENT && !item->job &&
+    return item_is_work(item) && item->opcode->engine == ENGINE_FRAGMENT && !item->job &&
            fw_get(fw, item->object, F_SCENE) == scene;
 }
 
@@ -69,7 +64,7 @@ static struct item *fragment_on_lane(struct firmware *fw, const struct lane *lan
 {
     const GList *first = lane->items.head;
     const GList *work = first;
-    while (work && !is_work(work->data)) {
+    while (work && !item_is_work(work->data)) {
         work = work->next;
     }
     if (!work || !is_fragment_of(fw, work->data, scene)) {
@@ -181,7 +176,7 @@ static struct lane *choose_lane(struct firmware *fw, enum engine engine)
     for (const GList *link = fw->waiting.head; link; link = link->next) {
         struct lane *lane = link->data;
         struct item *work = items_peek(&lane->items);
-        if (is_work(work) && work->opcode->engine == engine &&
+        if (item_is_work(work) && work->opcode->engine == engine &&
             goes_before(fw, lane, best, engine) && can_start(fw, work)) {
             best = lane;
         }
@@ -233,7 +228,7 @@ void scheduler_report_held_renders(void *opaque)
     }
     for (const GList *link = fw->waiting.head; link; link = link->next) {
         const struct item *work = items_peek(&((struct lane *)link->data)->items);
-        if (is_work(work) && work->opcode->engine == ENGINE_TILER) {
+        if (item_is_work(work) && work->opcode->engine == ENGINE_TILER) {
             core_report(
                 fw->core, RULE_RENDER_HELD, place_of_object(work->object, 0), "cannot start: %s",
                 heap_find(fw, work->object) ? "no fragment Work of its scene is ready to follow it"

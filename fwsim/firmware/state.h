@@ -136,7 +136,9 @@ struct item {
     struct abi_object object;
     const struct opcode *opcode;
     struct lane *lane;
-    GList link; /* in its lane, and then in firmware.completing */
+    GList link;       /* in its lane, and then in firmware.completing */
+    GList held_link;  /* in firmware.items */
+    uint64_t context; /* that a Work named when it was fetched */
     uint32_t next_position;
     unsigned barriers;     /* in front of a Work */
     uint64_t number;       /* of a Work's job; a tiler Work learns it from its fragment Work */
@@ -187,7 +189,10 @@ struct firmware {
     struct core *core;
     struct soc *soc;
     const struct chip *chip;
+    const struct abi_struct *structs; /* the chip's */
+    struct tlb *tlb;
     enum instance instance;
+    unsigned space;
     struct firmware *secondary; /* of a primary, if the chip has one */
     struct mailbox *mailbox;
     struct job_runner *jobs;
@@ -212,7 +217,7 @@ struct firmware {
     GHashTable *lanes; /* by the address of their record */
     GHashTable *forgotten_lanes;
     GQueue waiting;
-    unsigned item_count;
+    GQueue items; /* all that it holds, wherever they are */
     unsigned contexts_bound;
     struct engine_state engines[ENGINE_COUNT];
     struct heap heaps[HEAP_SLOT_COUNT];
@@ -225,6 +230,11 @@ struct firmware {
     GQueue completing; /* struct item */
     struct events events;
 };
+
+static inline bool item_is_work(const struct item *item)
+{
+    return item->opcode->action == ACTION_RUN_WORK;
+}
 
 static inline void items_push(GQueue *items, struct item *item)
 {
@@ -256,7 +266,13 @@ static inline struct abi_object fw_boot_object(const struct firmware *fw, enum a
 /* Whether this chip has the field, among those that the model uses. */
 static inline bool fw_has(const struct firmware *fw, enum abi_type type, enum abi_field_id field)
 {
-    return abi_has_field(fw->chip->structs, type, field);
+    return abi_has_field(fw->structs, type, field);
+}
+
+static inline const struct abi_field *fw_field(const struct firmware *fw, enum abi_type type,
+                                               enum abi_field_id field)
+{
+    return abi_field(fw->structs, type, field);
 }
 
 static inline struct abi_object fw_root(const struct firmware *fw)

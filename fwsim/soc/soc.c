@@ -126,6 +126,19 @@ const uint8_t *soc_look(struct soc *soc, unsigned space, uint64_t address)
                                               : cursor_ram_byte(soc, view_physical(view, address));
 }
 
+bool soc_look_at_bytes(struct soc *soc, unsigned space, uint64_t address, void *bytes, size_t size)
+{
+    for (size_t done = 0, piece; done < size; done += piece) {
+        const uint8_t *source = soc_look(soc, space, address + done);
+        if (!source) {
+            return false;
+        }
+        piece = size_within_page(address + done, size - done);
+        memcpy((uint8_t *)bytes + done, source, piece);
+    }
+    return true;
+}
+
 void soc_latch_fault(struct soc *soc, uint64_t context, uint64_t address)
 {
     soc->fault_status = FAULT_VALID | bits_put(FAULT_CONTEXT, context);

@@ -48,6 +48,8 @@ uint8_t *soc_memory(struct soc *soc, uint64_t address);
 
 /* The same through the tables as they stand, if it is readable. The TLB learns nothing. */
 const uint8_t *soc_look(struct soc *soc, unsigned space, uint64_t address);
+/* A copy, made in that way. False unless every byte could be read. */
+bool soc_look_at_bytes(struct soc *soc, unsigned space, uint64_t address, void *bytes, size_t size);
 
 void soc_latch_fault(struct soc *soc, uint64_t context, uint64_t address);
 void soc_qualify_fault(struct soc *soc, uint64_t unit, uint64_t reason);

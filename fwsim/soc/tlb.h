@@ -46,21 +46,45 @@ struct tlb *tlb_new(struct core *core);
 void tlb_free(struct tlb *tlb);
 void tlb_watch(struct tlb *tlb, struct tlb_watcher watcher);
 
-/* True only if the TLB holds what the view says. */
-static inline bool tlb_holds(const struct tlb *tlb, const struct view *view)
-{
-    return G_LIKELY(view->held_in == tlb->era);
-}
-
-/* An access in that case. If it gives NULL, nothing has happened, and tlb_translate() is needed. */
+/* An access to a page that it holds as the tables have it. NULL, and no effect, for any other. */
 static inline struct view *tlb_hit(struct tlb *tlb, unsigned space, uint64_t address, uint64_t job)
 {
     struct view *view = view_of(&tlb->views, space, address);
-    if (!tlb_holds(tlb, view)) {
+
+    if (G_UNLIKELY(view->held_in != tlb->era)) {
         return NULL;
     }
     *view->last_user = job;
     return view;
+}
+
+/* It moves on whenever the host has run or an era has ended. */
+static inline uint64_t tlb_instant(const struct tlb *tlb)
+{
+    return tlb->core->calls + tlb->era;
+}
+
+/*
+ * For accesses of no job: the view of a readable page of RAM that tlb_hit() would give, or NULL.
+ * The first finds it. The second is quicker, and knows only those found in this instant.
+ */
+static inline const struct view *tlb_make_ready(struct tlb *tlb, unsigned space, uint64_t address)
+{
+    struct view *view = tlb_hit(tlb, space, address, 0);
+
+    if (!view || !view_byte(&tlb->views, view, address, MMU_READ)) {
+        return NULL;
+    }
+    view->ready_at = tlb_instant(tlb);
+    return view;
+}
+
+static inline const struct view *tlb_ready(struct tlb *tlb, unsigned space, uint64_t address)
+{
+    const uint64_t key = view_key(space, address);
+    const struct view *view = view_place(&tlb->views, key);
+
+    return G_LIKELY(view->key == key && view->ready_at == tlb_instant(tlb)) ? view : NULL;
 }
 
 /* An access, which is remembered and can break a rule. */

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "soc/views.h"
 
-static bool way_is_unchanged(const struct table_view *table)
+static inline bool entry_is_unchanged(const struct table_view *table, enum mmu_level level)
 {
-    for (enum mmu_level level = 0; level < MMU_LEAF; level++) {
-        if (table->places[level] &&
-            mmu_load_entry(table->places[level], 0) != table->entries[level]) {
-            return false;
-        }
-    }
-    return true;
+    return mmu_load_entry(table->places[level], 0) == table->entries[level];
 }
 
-G_GNUC_NO_INLINE static void walk_to_table(const struct core *core, struct table_view *table,
-                                           uint64_t key)
+static inline bool table_is_current(const struct core *core, const struct table_view *table)
+{
+    return table->call == core->calls ||
+           (core->host.pages_stay && table->leaves && entry_is_unchanged(table, MMU_SLOT) &&
+            entry_is_unchanged(table, MMU_ROOT) && entry_is_unchanged(table, MMU_MIDDLE));
+}
+
+static void walk_to_table(const struct core *core, struct table_view *table, uint64_t key)
 {
     struct mmu_walk walk;
     const enum mmu_result result = mmu_walk(core, PAGE_OFFSET(key), PAGE_BASE(key), &walk);
@@ -24,24 +24,9 @@ G_GNUC_NO_INLINE static void walk_to_table(const struct core *core, struct table
     table->result = result;
     for (enum mmu_level level = 0; level < MMU_LEAF; level++) {
         const uint64_t place = walk.places[level];
-        table->places[level] = place ? core_ram_page(core, place) + PAGE_OFFSET(place) : NULL;
+        table->places[level] = place ? core_ram_page(core, place) + PAGE_OFFSET(place) : zero_page;
         table->entries[level] = walk.entries[level];
     }
-}
-
-static const struct table_view *find_table(struct views *views, uint64_t page_key)
-{
-    const struct core *core = views->core;
-    const uint64_t key = page_key & ~MMU_LEAF_INDEX;
-    struct table_view *table = &views->tables[address_hash(&key) >> (32 - VIEW_TABLE_BITS)];
-
-    if (table->key != key ||
-        (table->call != core->calls &&
-         !(core->host.pages_stay && table->leaves && way_is_unchanged(table)))) {
-        walk_to_table(core, table, key);
-    }
-    table->call = core->calls;
-    return table;
 }
 
 G_GNUC_NO_INLINE static void take_leaf(struct view *view, uint64_t key,
@@ -58,19 +43,39 @@ G_GNUC_NO_INLINE static void take_leaf(struct view *view, uint64_t key,
     }
 }
 
-void view_refresh(struct views *views, struct view *view, uint64_t key)
+static inline void refresh_from(const struct core *core, struct view *view, uint64_t key,
+                                struct table_view *table)
 {
-    const struct table_view *table = find_table(views, key);
     const uint64_t leaf =
         table->leaves ? mmu_load_entry(table->leaves, mmu_index(MMU_LEAF, key)) : 0;
 
+    table->call = core->calls;
     if (view->key != key || view->leaf != leaf || !leaf) {
         take_leaf(view, key, table, leaf);
         return;
     }
-    view->call = table->call;
-    if (!views->core->host.pages_stay) {
+    view->call = core->calls;
+    if (!core->host.pages_stay) {
         view->bytes = NULL;
+    }
+}
+
+G_GNUC_NO_INLINE static void refresh_by_walk(const struct core *core, struct view *view,
+                                             uint64_t key, struct table_view *table)
+{
+    walk_to_table(core, table, key & ~MMU_LEAF_INDEX);
+    refresh_from(core, view, key, table);
+}
+
+void view_refresh(struct views *views, struct view *view, uint64_t key)
+{
+    const uint64_t table_key = key & ~MMU_LEAF_INDEX;
+    struct table_view *table = &views->tables[address_hash(&table_key) >> (32 - VIEW_TABLE_BITS)];
+
+    if (table->key == table_key && table_is_current(views->core, table)) {
+        refresh_from(views->core, view, key, table);
+    } else {
+        refresh_by_walk(views->core, view, key, table);
     }
 }
 

@@ -28,6 +28,7 @@ struct view {
     /* The TLB's. A view of another page or leaf starts with zeros here. */
     uint64_t held_in;
     uint64_t *last_user;
+    uint64_t ready_at;
 };
 
 /* The way to a leaf table. */
@@ -36,7 +37,7 @@ struct table_view {
     uint64_t call;
     const uint8_t *leaves; /* NULL if `result` says why */
     enum mmu_result result;
-    const uint8_t *places[MMU_LEAF]; /* of the entries that lead to it; NULL at a level not read */
+    const uint8_t *places[MMU_LEAF]; /* of the entries that lead to it; a zero where none is read */
     uint64_t entries[MMU_LEAF];
 };
 
@@ -60,18 +61,13 @@ static inline struct view *view_place(struct views *views, uint64_t key)
     return &views->pages[address_hash(&key) >> (32 - VIEW_PAGE_BITS)];
 }
 
-static inline bool view_is_fresh(const struct views *views, const struct view *view, uint64_t key)
-{
-    return G_LIKELY(view->key == key && view->call == views->core->calls);
-}
-
 /* Valid until the next look. */
 static inline struct view *view_of(struct views *views, unsigned space, uint64_t address)
 {
     const uint64_t key = view_key(space, address);
     struct view *view = view_place(views, key);
 
-    if (!view_is_fresh(views, view, key)) {
+    if (G_UNLIKELY(view->key != key || view->call != views->core->calls)) {
         view_refresh(views, view, key);
     }
     return view;

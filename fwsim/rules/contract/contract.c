@@ -111,7 +111,7 @@ static void work_ended(struct contract *c, const struct item *item)
 static void item_done(struct contract *c, const struct item *item)
 {
     struct held *held = held_for(c, item);
-    const bool is_work = item->opcode->action == ACTION_RUN_WORK;
+    const bool is_work = item_is_work(item);
 
     if (is_work) {
         watch_of(c, item->lane)->done_position = item->next_position;

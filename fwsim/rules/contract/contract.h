@@ -255,10 +255,7 @@ struct place place_in(const struct subject *subject, const struct abi_field *fie
 /* Of the whole object, if it has no such field. */
 struct place place_at(struct contract *c, struct abi_object object, enum abi_field_id id,
                       uint64_t job);
-/* A GPU address as the GPU takes it; any other value as it is. */
-uint64_t plain_value(const struct contract *c, const struct subject *subject,
-                     const struct abi_field *field);
-void learn_from(const struct contract *c, const struct subject *subject, struct facts *facts);
+void learn_from(const struct subject *subject, struct facts *facts);
 void check_structure(struct contract *c, const struct subject *subject);
 void check_copies(struct contract *c, const struct subject *subject);
 bool check_equal(struct contract *c, enum rule rule, const struct subject *subject,

@@ -35,23 +35,21 @@ struct place place_at(struct contract *c, struct abi_object object, enum abi_fie
     return (struct place){job, object.address + (field ? field->offset : 0), object.type, field};
 }
 
-uint64_t plain_value(const struct contract *c, const struct subject *subject,
-                     const struct abi_field *field)
+static uint64_t mentioned(const struct mention *mention, const uint8_t *bytes)
 {
-    return (abi_load(field, subject->bytes, 0) & ~field->tag_bits) +
-           (field->kind == ABI_WINDOW_OFFSET ? c->fw->chip->window_base : 0);
+    return cut_load(&mention->value, bytes) + mention->base;
 }
 
-void learn_from(const struct contract *c, const struct subject *subject, struct facts *facts)
+void learn_from(const struct subject *subject, struct facts *facts)
 {
-    FOR_EACH (bond, source, subject->plan->sources) {
-        learn(facts, source->fact, plain_value(c, subject, source->field));
+    FOR_EACH (mention, source, subject->plan->sources) {
+        learn(facts, source->fact, mentioned(source, subject->bytes));
     }
 }
 
-static bool differs(const struct subject *subject, const struct constant *constant)
+static uint64_t difference(const struct subject *subject, const struct constant *constant)
 {
-    return (load_le(subject->bytes + constant->offset, sizeof(uint64_t)) & constant->mask) !=
+    return (load_le(subject->bytes + constant->offset, sizeof(uint64_t)) & constant->mask) ^
            constant->value;
 }
 
@@ -99,14 +97,14 @@ static void report_unusual(struct contract *c, const struct subject *subject,
                 field->value, more ? more : "");
 }
 
-static void report_constants(struct contract *c, const struct subject *subject)
+G_GNUC_NO_INLINE static void report_constants(struct contract *c, const struct subject *subject)
 {
     const struct abi_field *previous = NULL;
     const struct abi_field *first_unusual = NULL;
     unsigned unusual = 0;
 
     FOR_EACH (constant, constant, subject->plan->constants) {
-        if (constant->field == previous || !differs(subject, constant)) {
+        if (constant->field == previous || !difference(subject, constant)) {
             continue;
         }
         previous = constant->field;
@@ -123,19 +121,18 @@ static void report_constants(struct contract *c, const struct subject *subject)
 
 static void check_constants(struct contract *c, const struct subject *subject)
 {
-    bool any_differs = false;
+    uint64_t wrong_bits = 0;
     FOR_EACH (constant, constant, subject->plan->constants) {
-        any_differs |= differs(subject, constant);
+        wrong_bits |= difference(subject, constant);
     }
-    if (any_differs) {
+    if (wrong_bits) {
         report_constants(c, subject);
     }
 }
 
 static void check_limits(struct contract *c, const struct subject *subject)
 {
-    FOR_EACH (bond, limit, subject->plan->limits) {
-        const struct abi_field *field = limit->field;
+    FOR_EACH (abi_field, field, subject->plan->limits) {
         const uint64_t value = abi_load(field, subject->bytes, 0);
         if (field->expect == ABI_NOT_ZERO && value == 0) {
             core_report(c->core, RULE_VALUE_OUT_OF_RANGE, place_in(subject, field),
@@ -147,30 +144,45 @@ static void check_limits(struct contract *c, const struct subject *subject)
     }
 }
 
-static void check_twins(struct contract *c, const struct subject *subject, const GArray *twins,
-                        const uint8_t *peers)
+G_GNUC_NO_INLINE static void report_twin(struct contract *c, const struct subject *subject,
+                                         const struct bond *twin, uint64_t value, uint64_t expected)
+{
+    g_autofree char *name = g_ascii_strdown(twin->peer->name, -1);
+
+    core_report(c->core, RULE_COPY_MISMATCH, place_in(subject, twin->field),
+                "is 0x%" PRIx64 ", not the 0x%" PRIx64 " of %s", value, expected, name);
+}
+
+static inline void check_twins(struct contract *c, const struct subject *subject,
+                               const GArray *twins, const uint8_t *peers)
 {
     FOR_EACH (bond, twin, twins) {
-        const uint64_t value = abi_load(twin->field, subject->bytes, 0);
-        const uint64_t expected =
-            abi_load(twin->peer, peers, 0) & BITS(8 * twin->field->size - 1, 0);
+        const uint64_t value = cut_load(&twin->value, subject->bytes);
+        const uint64_t expected = cut_load(&twin->peer_value, peers);
         if (value != expected && (value || twin->field->kind != ABI_OPTIONAL_POINTER)) {
-            g_autofree char *name = g_ascii_strdown(twin->peer->name, -1);
-            core_report(c->core, RULE_COPY_MISMATCH, place_in(subject, twin->field),
-                        "is 0x%" PRIx64 ", not the 0x%" PRIx64 " of %s", value, expected, name);
+            report_twin(c, subject, twin, value, expected);
         }
     }
 }
 
-void check_copies(struct contract *c, const struct subject *subject)
+G_GNUC_NO_INLINE static void report_copy(struct contract *c, const struct subject *subject,
+                                         const struct mention *copy)
 {
-    FOR_EACH (bond, copy, subject->plan->copies) {
-        const uint64_t value = plain_value(c, subject, copy->field);
-        if (knows(subject->facts, copy->fact) && value != subject->facts->values[copy->fact]) {
-            g_autofree char *name = fact_name(copy->fact);
-            core_report(c->core, RULE_COPY_MISMATCH, place_in(subject, copy->field),
-                        "is 0x%" PRIx64 ", but the %s of its Work is 0x%" PRIx64, value, name,
-                        subject->facts->values[copy->fact]);
+    g_autofree char *name = fact_name(copy->fact);
+
+    core_report(c->core, RULE_COPY_MISMATCH, place_in(subject, copy->field),
+                "is 0x%" PRIx64 ", but the %s of its Work is 0x%" PRIx64,
+                mentioned(copy, subject->bytes), name, subject->facts->values[copy->fact]);
+}
+
+inline void check_copies(struct contract *c, const struct subject *subject)
+{
+    const struct facts *facts = subject->facts;
+    const uint8_t *bytes = subject->bytes;
+
+    FOR_EACH (mention, copy, subject->plan->copies) {
+        if (mentioned(copy, bytes) != facts->values[copy->fact] && knows(facts, copy->fact)) {
+            report_copy(c, subject, copy);
         }
     }
 }

@@ -132,7 +132,7 @@ void lane_check_depth(struct contract *c, const struct held *work)
     unsigned jobs = 0;
     unsigned lanes = 0;
 
-    if (!limit || c->fw->item_count <= limit || own->stalled ||
+    if (!limit || c->fw->items.length <= limit || own->stalled ||
         work->state.opcode->engine == ENGINE_TILER) {
         return;
     }

@@ -82,7 +82,7 @@ static bool check_operation(struct contract *c, struct held *work, const struct 
     }
     if (opcode->action == ACTION_START_ENGINE) {
         progress->start = offset;
-        learn_from(c, &operation, &work->state.facts);
+        learn_from(&operation, &work->state.facts);
     } else if (opcode->action == ACTION_FINISH) {
         check_equal(c, RULE_MICROSEQUENCE_ORDER, &operation, F_RESTART,
                     (uint32_t)(progress->start - offset), "the way back to the start operation");

@@ -32,11 +32,37 @@ static enum fact fact_for(enum abi_field_id id)
     return fact;
 }
 
-static void add_bond(GArray *bonds, const struct abi_field *field, const struct abi_field *peer,
-                     enum fact fact)
+static uint64_t base_of(const struct chip *chip, const struct abi_field *field)
 {
-    const struct bond bond = {field, peer, fact};
-    g_array_append_val(bonds, bond);
+    return field->kind == ABI_WINDOW_OFFSET ? chip->window_base : 0;
+}
+
+/* Of the low `size` bytes of a field. */
+static struct cut cut_of(const struct plan *plan, const struct abi_field *field, size_t size)
+{
+    g_assert(plan->size >= sizeof(uint64_t) && size > 0);
+    const uint32_t offset = MIN(field->offset, plan->size - sizeof(uint64_t));
+
+    return (struct cut){BITS(8 * size - 1, 0), offset, 8 * (field->offset - offset)};
+}
+
+static void add_twin(GArray *twins, const struct plan *plan, const struct abi_field *field,
+                     const struct plan *peer_plan, const struct abi_field *peer)
+{
+    const struct bond bond = {field, peer, cut_of(plan, field, field->size),
+                              cut_of(peer_plan, peer, MIN(peer->size, field->size))};
+
+    g_array_append_val(twins, bond);
+}
+
+static void add_mention(GArray *mentions, const struct chip *chip, const struct plan *plan,
+                        const struct abi_field *field, enum abi_field_id id)
+{
+    struct mention mention = {field, cut_of(plan, field, field->size), base_of(chip, field),
+                              fact_for(id)};
+
+    mention.value.mask &= ~field->tag_bits;
+    g_array_append_val(mentions, mention);
 }
 
 static void add_constants(struct plan *plan, const struct abi_field *field)
@@ -66,7 +92,7 @@ static void add_reach(const struct chip *chip, struct plan *plan, const struct a
         .field = field,
         .counter = is_sized ? plan->by_id[field->peer] : NULL,
         .size = MAX(chip->structs[field->target].size, is_sized ? 0 : field->extent),
-        .base = field->kind == ABI_WINDOW_OFFSET ? chip->window_base : 0,
+        .base = base_of(chip, field),
         .odd_bits = is_sized || field->kind == ABI_WINDOW_OFFSET
                         ? UINT64_MAX
                         : field->tag_bits | (MAX(field->alignment, 1U) - 1),
@@ -95,17 +121,18 @@ static const struct abi_field *register_row(const struct chip *chip, const struc
 static void add_relation(const struct chip *chip, struct plan *plan, const struct abi_field *field)
 {
     if (field->relation == ABI_COPY) {
-        add_bond(plan->copies, field, NULL, fact_for(field->peer));
+        add_mention(plan->copies, chip, plan, field, field->peer);
     } else if (fact_for(field->id) != FACT_COUNT && field->size) {
-        add_bond(plan->sources, field, NULL, fact_for(field->id));
+        add_mention(plan->sources, chip, plan, field, field->id);
     }
-    if (field->relation == ABI_TWIN || field->relation == ABI_ALIAS) {
-        add_bond(field->relation == ABI_TWIN ? plan->twins : plan->aliases, field,
-                 plan->by_id[field->peer], FACT_COUNT);
+    if (field->relation == ABI_TWIN) {
+        add_twin(plan->twins, plan, field, plan, plan->by_id[field->peer]);
     } else if (field->relation == ABI_AS_REGISTER) {
-        add_bond(plan->register_twins, field,
-                 register_row(chip, plan->rows ? plan : plan->registers, field->peer_register),
-                 FACT_COUNT);
+        const struct plan *registers = plan->rows ? plan : plan->registers;
+        add_twin(plan->register_twins, plan, field, registers,
+                 register_row(chip, registers, field->peer_register));
+    } else if (field->relation == ABI_ALIAS) {
+        g_array_append_vals(plan->aliases, field, 1);
     }
 }
 
@@ -119,7 +146,7 @@ static void add_field(const struct chip *chip, struct plan *plan, const struct a
     if (field->expect == ABI_REQUIRED || field->expect == ABI_USUAL) {
         add_constants(plan, field);
     } else if (field->expect != ABI_ANYTHING) {
-        add_bond(plan->limits, field, NULL, FACT_COUNT);
+        g_array_append_vals(plan->limits, field, 1);
     }
     if (abi_is_pointer(field) || field->kind == ABI_GPU_POINTER ||
         field->kind == ABI_WINDOW_OFFSET) {
@@ -138,11 +165,12 @@ static struct plan *empty_plan(enum abi_type type, uint32_t size)
     plan->pointers = g_array_new(FALSE, FALSE, sizeof(struct reach));
     plan->gpu_addresses = g_array_new(FALSE, FALSE, sizeof(struct reach));
 
-    GArray **const bonds[] = {&plan->limits,         &plan->twins,  &plan->aliases,
-                              &plan->register_twins, &plan->copies, &plan->sources};
-    for (size_t i = 0; i < G_N_ELEMENTS(bonds); i++) {
-        *bonds[i] = g_array_new(FALSE, FALSE, sizeof(struct bond));
-    }
+    plan->limits = g_array_new(FALSE, FALSE, sizeof(struct abi_field));
+    plan->aliases = g_array_new(FALSE, FALSE, sizeof(struct abi_field));
+    plan->twins = g_array_new(FALSE, FALSE, sizeof(struct bond));
+    plan->register_twins = g_array_new(FALSE, FALSE, sizeof(struct bond));
+    plan->copies = g_array_new(FALSE, FALSE, sizeof(struct mention));
+    plan->sources = g_array_new(FALSE, FALSE, sizeof(struct mention));
     return plan;
 }
 

@@ -41,10 +41,26 @@ struct reach {
     bool may_be_null;
 };
 
+/* A field's value, as part of eight bytes that lie within its structure. */
+struct cut {
+    uint64_t mask;
+    uint32_t offset;
+    uint32_t shift;
+};
+
 /* A field, and what it is compared with. */
 struct bond {
     const struct abi_field *field;
     const struct abi_field *peer;
+    struct cut value;
+    struct cut peer_value; /* no wider than the field */
+};
+
+/* A field that gives or repeats a fact. */
+struct mention {
+    const struct abi_field *field;
+    struct cut value; /* without its tag bits */
+    uint64_t base;    /* added to it */
     enum fact fact;
 };
 
@@ -60,14 +76,14 @@ struct plan {
     const struct abi_field *by_id[F_COUNT];
     uint8_t *owners;        /* an enum byte_owner for each byte */
     GArray *constants;      /* struct constant */
-    GArray *limits;         /* struct bond */
+    GArray *limits;         /* struct abi_field */
     GArray *pointers;       /* struct reach */
     GArray *gpu_addresses;  /* struct reach */
     GArray *twins;          /* struct bond: `peer` is in the same structure */
-    GArray *aliases;        /* the same */
+    GArray *aliases;        /* struct abi_field */
     GArray *register_twins; /* struct bond: `peer` is in the plan of the Work's registers */
-    GArray *copies;         /* struct bond: repeats `fact` */
-    GArray *sources;        /* struct bond: gives `fact` */
+    GArray *copies;         /* struct mention */
+    GArray *sources;        /* struct mention */
     bool has_warned;        /* of an unusual constant */
 
     /* A Work's counted registers, as a structure of their values in the table's order. */
@@ -81,6 +97,11 @@ void plan_free(struct plan *plan);
 /* Its field's id, and that field's name in lower case. */
 enum abi_field_id fact_field(enum fact fact);
 char *fact_name(enum fact fact);
+
+static inline uint64_t cut_load(const struct cut *cut, const uint8_t *bytes)
+{
+    return load_le(bytes + cut->offset, sizeof(uint64_t)) >> cut->shift & cut->mask;
+}
 
 /* 0 if the structure has no such field. */
 static inline uint64_t plan_load(const struct plan *plan, const uint8_t *bytes,

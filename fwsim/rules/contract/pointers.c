@@ -2,8 +2,8 @@
 /* Holds the pointers in one structure to its table: mapping, size, alignment and permission. */
 #include "rules/contract/contract.h"
 
-static void report_lack(struct contract *c, struct place place, unsigned space,
-                        struct fwsim_range range, unsigned needs, uint64_t address)
+G_GNUC_NO_INLINE static void report_lack(struct contract *c, struct place place, unsigned space,
+                                         struct fwsim_range range, unsigned needs, uint64_t address)
 {
     const struct view page = *sight_page(&c->sight, space, address);
     const bool is_first = address == range.base;
@@ -23,12 +23,14 @@ static void report_lack(struct contract *c, struct place place, unsigned space,
                 needs & MMU_WRITE ? "writable" : "readable", range.base, where, address, lack);
 }
 
-static bool check_range(struct contract *c, struct place place, unsigned space,
-                        struct fwsim_range range, unsigned needs)
+static bool check_field_range(struct contract *c, const struct subject *subject,
+                              const struct abi_field *field, unsigned space,
+                              struct fwsim_range range, unsigned needs)
 {
     uint64_t address;
+
     if (sight_find_lack(&c->sight, space, range, needs, &address)) {
-        report_lack(c, place, space, range, needs, address);
+        report_lack(c, place_in(subject, field), space, range, needs, address);
         return false;
     }
     return true;
@@ -37,7 +39,11 @@ static bool check_range(struct contract *c, struct place place, unsigned space,
 void check_firmware_range(struct contract *c, struct place place, struct fwsim_range range,
                           unsigned needs)
 {
-    check_range(c, place, MMU_FIRMWARE_SPACE, range, needs);
+    uint64_t address;
+
+    if (sight_find_lack(&c->sight, MMU_FIRMWARE_SPACE, range, needs, &address)) {
+        report_lack(c, place, MMU_FIRMWARE_SPACE, range, needs, address);
+    }
 }
 
 /* False if there is nothing to follow. */
@@ -61,8 +67,8 @@ static bool check_form(struct contract *c, const struct subject *subject,
     return value != 0;
 }
 
-static void examine(struct contract *c, const struct subject *subject, const struct reach *reach,
-                    unsigned space)
+G_GNUC_NO_INLINE static void examine(struct contract *c, const struct subject *subject,
+                                     const struct reach *reach, unsigned space)
 {
     const struct abi_field *field = reach->field;
     const uint64_t value = abi_load(field, subject->bytes, 0) & ~field->tag_bits;
@@ -73,22 +79,35 @@ static void examine(struct contract *c, const struct subject *subject, const str
 
     /* An offset of 0 is the window's first byte. */
     if (range.size && ((value == 0 && reach->base) || check_form(c, subject, field, value))) {
-        check_range(c, place_in(subject, field), space, range, reach->needs);
+        check_field_range(c, subject, field, space, range, reach->needs);
     }
 }
 
+/* What a page offers. Neighbouring pointers often lead to one page. */
+struct glance {
+    uint64_t key;
+    unsigned offers;
+};
+
+#define NO_GLANCE ((struct glance){.key = UINT64_MAX})
+
 /* Nearly every pointer is good and stays within a page. */
 static inline void check_reach(struct contract *c, const struct subject *subject,
-                               const struct reach *reach, unsigned space)
+                               const struct reach *reach, unsigned space, struct glance *last)
 {
     const uint64_t address = load_le(subject->bytes + reach->offset, sizeof(uint64_t));
 
-    if (address == 0 && reach->may_be_null) {
-        return;
+    if (G_LIKELY(address && !(address & reach->odd_bits) &&
+                 PAGE_OFFSET(address) + reach->size <= FWSIM_PAGE_SIZE)) {
+        if (view_key(space, address) != last->key) {
+            *last = (struct glance){view_key(space, address),
+                                    sight_page(&c->sight, space, address)->offers};
+        }
+        if (G_LIKELY(!(reach->needs & ~last->offers))) {
+            return;
+        }
     }
-    if (address == 0 || (address & reach->odd_bits) ||
-        PAGE_OFFSET(address) + reach->size > FWSIM_PAGE_SIZE ||
-        (reach->needs & ~sight_page(&c->sight, space, address)->offers)) {
+    if (address || !reach->may_be_null) {
         examine(c, subject, reach, space);
     }
 }
@@ -134,33 +153,35 @@ static void check_same_memory(struct contract *c, struct place place, unsigned s
     }
 }
 
-static void check_alias(struct contract *c, const struct subject *subject, const struct bond *bond)
+G_GNUC_NO_INLINE static void check_alias(struct contract *c, const struct subject *subject,
+                                         const struct abi_field *field)
 {
-    const struct abi_field *field = bond->field;
-    const struct fwsim_range range = aliased_range(c, subject, bond->peer);
+    const struct fwsim_range range = aliased_range(c, subject, subject->plan->by_id[field->peer]);
     const struct fwsim_range alias = {abi_load(field, subject->bytes, 0), range.size};
-    const struct place place = place_in(subject, field);
+    const unsigned needs = MMU_READ | (field->written ? MMU_WRITE : 0);
     unsigned space;
 
     if (find_space(subject, field, &space) && check_form(c, subject, field, alias.base) &&
-        check_range(c, place, space, alias, MMU_READ | (field->written ? MMU_WRITE : 0))) {
-        check_same_memory(c, place, space, alias.base, range);
+        check_field_range(c, subject, field, space, alias, needs)) {
+        check_same_memory(c, place_in(subject, field), space, alias.base, range);
     }
 }
 
 void check_pointers(struct contract *c, const struct subject *subject)
 {
+    struct glance last = NO_GLANCE;
+
     FOR_EACH (reach, reach, subject->plan->pointers) {
-        check_reach(c, subject, reach, MMU_FIRMWARE_SPACE);
+        check_reach(c, subject, reach, MMU_FIRMWARE_SPACE, &last);
     }
     FOR_EACH (reach, reach, subject->plan->gpu_addresses) {
         unsigned space;
         if (find_space(subject, reach->field, &space)) {
-            check_reach(c, subject, reach, space);
+            check_reach(c, subject, reach, space, &last);
         }
     }
-    FOR_EACH (bond, alias, subject->plan->aliases) {
-        check_alias(c, subject, alias);
+    FOR_EACH (abi_field, field, subject->plan->aliases) {
+        check_alias(c, subject, field);
     }
 }
 

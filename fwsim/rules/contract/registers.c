@@ -64,22 +64,29 @@ bool registers_read(struct contract *c, const struct subject *work, struct regis
     const uint8_t *values = work->bytes + field->offset + entry->by_id[F_VALUE]->offset;
     const struct abi_register *table = structs[plan->type].registers;
     const size_t rows = plan->rows->len;
+    const size_t stride = entry->size;
     size_t found = 0;
 
     list->subject = (struct subject){plan, work->address + field->offset,
                                      (const uint8_t *)list->values, work->facts, list->entries};
     memset(list->entries, ABSENT, sizeof(list->entries));
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t number = (uint32_t)load_le(numbers + i * entry->size, sizeof(uint32_t));
-        size_t row = i;
-        if (i >= rows || table[i].number != number) {
-            const struct abi_register *known = abi_find_register(structs, plan->type, number);
-            row = known ? (size_t)(known - table) : rows;
-        }
+    /* Most lists are in the table's order. */
+    for (; found < MIN(count, rows) &&
+           load_le(numbers + found * stride, sizeof(uint32_t)) == table[found].number;
+         found++) {
+        list->entries[found] = (uint8_t)found;
+        list->values[found] = load_le(values + found * stride, sizeof(uint64_t));
+    }
+    for (size_t i = found; i < count; i++) {
+        const uint32_t number = (uint32_t)load_le(numbers + i * stride, sizeof(uint32_t));
+        const struct abi_register *known = i < rows && table[i].number == number
+                                               ? &table[i]
+                                               : abi_find_register(structs, plan->type, number);
+        const size_t row = known ? (size_t)(known - table) : rows;
         if (row < rows) {
             found += list->entries[row] == ABSENT;
             list->entries[row] = (uint8_t)i;
-            list->values[row] = load_le(values + i * entry->size, sizeof(uint64_t));
+            list->values[row] = load_le(values + i * stride, sizeof(uint64_t));
         }
     }
     return found == rows || fill_gaps(c, work, list);

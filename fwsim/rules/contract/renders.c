@@ -32,7 +32,7 @@ void render_prepare(struct contract *c, struct held *work)
     struct small_subject small;
 
     if (look_at(c, (struct abi_object){ABI_SCENE, fact_of(work, FACT_SCENE)}, facts, &small)) {
-        learn_from(c, &small.subject, facts);
+        learn_from(&small.subject, facts);
         if (work->state.opcode->engine == ENGINE_FRAGMENT) {
             check_structure(c, &small.subject);
         }
@@ -50,7 +50,7 @@ static void check_program(struct contract *c, const struct subject *work, enum a
     if (!field || field->kind != ABI_GPU_POINTER || !work->facts->has_address_space) {
         return;
     }
-    const uint64_t address = plain_value(c, work, field);
+    const uint64_t address = abi_load(field, work->bytes, 0) & ~field->tag_bits;
     const unsigned space = (unsigned)work->facts->values[FACT_CONTEXT];
     const bool is_absent = address == 0 || address == c->fw->chip->shader_base;
 

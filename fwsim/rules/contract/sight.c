@@ -21,15 +21,16 @@ bool sight_find_lack(struct sight *sight, unsigned space, struct fwsim_range ran
                      uint64_t *address)
 {
     const uint64_t pages = (PAGE_OFFSET(range.base) + range.size - 1) / FWSIM_PAGE_SIZE + 1;
-    const uint64_t scanned =
+    const uint64_t last = PAGE_BASE(range.base) + (pages - 1) * FWSIM_PAGE_SIZE;
+    uint64_t left =
         pages > 2 && !sight_afford(sight, MIN(pages, RANGE_PAGES)) ? 2 : MIN(pages, RANGE_PAGES);
 
-    for (uint64_t i = 0; range.size && i < scanned; i++) {
-        const uint64_t page = i + 1 == scanned ? pages - 1 : i;
-        *address = page ? PAGE_BASE(range.base) + page * FWSIM_PAGE_SIZE : range.base;
-        if (needs & ~sight_page(sight, space, *address)->offers) {
+    for (uint64_t at = range.base; range.size && left > 0; left--) {
+        if (needs & ~sight_page(sight, space, at)->offers) {
+            *address = at;
             return true;
         }
+        at = left == 2 ? last : PAGE_BASE(at) + FWSIM_PAGE_SIZE;
     }
     return false;
 }
@@ -47,33 +48,19 @@ const char *sight_lack_text(struct sight *sight, unsigned space, uint64_t addres
                               : "cached by the firmware";
 }
 
-bool sight_read(struct sight *sight, unsigned space, uint64_t address, void *bytes, size_t size)
-{
-    for (size_t done = 0, piece; done < size; done += piece) {
-        const uint8_t *source = soc_look(sight->soc, space, address + done);
-        if (!source) {
-            return false;
-        }
-        piece = size_within_page(address + done, size - done);
-        memcpy((uint8_t *)bytes + done, source, piece);
-    }
-    return true;
-}
-
 uint64_t sight_load(struct sight *sight, uint64_t address, size_t size)
 {
-    const uint8_t *source = soc_look(sight->soc, MMU_FIRMWARE_SPACE, address);
-    uint8_t bytes[sizeof(uint64_t)] = {0};
+    const uint8_t *source = sight_bytes(sight, MMU_FIRMWARE_SPACE, address, sizeof(uint64_t));
+    uint64_t value = 0;
 
-    if (source && stays_in_page(address, sizeof(uint64_t))) {
+    if (source) {
         return load_le(source, sizeof(uint64_t)) & BITS(8 * size - 1, 0);
     }
-    return sight_read(sight, MMU_FIRMWARE_SPACE, address, bytes, size)
-               ? load_le(bytes, sizeof(bytes))
-               : 0;
+    return soc_look_at_bytes(sight->soc, MMU_FIRMWARE_SPACE, address, &value, size) ? value : 0;
 }
 
-bool sight_differs(struct sight *sight, uint64_t address, const uint8_t *bytes, size_t size)
+G_GNUC_NO_INLINE static bool pieces_differ(struct sight *sight, uint64_t address,
+                                           const uint8_t *bytes, size_t size)
 {
     for (size_t done = 0, piece; done < size; done += piece) {
         const uint8_t *source = soc_look(sight->soc, MMU_FIRMWARE_SPACE, address + done);
@@ -83,4 +70,11 @@ bool sight_differs(struct sight *sight, uint64_t address, const uint8_t *bytes, 
         }
     }
     return false;
+}
+
+bool sight_differs(struct sight *sight, uint64_t address, const uint8_t *bytes, size_t size)
+{
+    const uint8_t *source = size ? sight_bytes(sight, MMU_FIRMWARE_SPACE, address, size) : NULL;
+
+    return source ? memcmp(source, bytes, size) != 0 : pieces_differ(sight, address, bytes, size);
 }

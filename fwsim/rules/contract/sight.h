@@ -38,8 +38,26 @@ const char *sight_lack_text(struct sight *sight, unsigned space, uint64_t addres
  */
 bool sight_afford(struct sight *sight, uint64_t pages);
 
+/* The bytes of a range that is readable RAM and stays in its page, as nearly all do; or NULL. */
+static inline const uint8_t *sight_bytes(struct sight *sight, unsigned space, uint64_t address,
+                                         size_t size)
+{
+    return stays_in_page(address, size)
+               ? view_byte(sight->views, sight_page(sight, space, address), address, MMU_READ)
+               : NULL;
+}
+
 /* False unless every byte could be read. */
-bool sight_read(struct sight *sight, unsigned space, uint64_t address, void *bytes, size_t size);
+static inline bool sight_read(struct sight *sight, unsigned space, uint64_t address, void *bytes,
+                              size_t size)
+{
+    const uint8_t *source = size ? sight_bytes(sight, space, address, size) : NULL;
+
+    if (source) {
+        memcpy(bytes, source, size);
+    }
+    return source || soc_look_at_bytes(sight->soc, space, address, bytes, size);
+}
 
 /* These two are in the firmware's space. What cannot be read is 0, and does not differ. */
 uint64_t sight_load(struct sight *sight, uint64_t address, size_t size);

@@ -67,7 +67,7 @@ static void check_own_fields(struct contract *c, struct held *work)
     check_context(c, &subject, facts);
     if (registers_read(c, &subject, &registers)) {
         facts->registers = registers.subject.bytes;
-        learn_from(c, &registers.subject, facts);
+        learn_from(&registers.subject, facts);
     }
     if (work->state.opcode->engine != ENGINE_COMPUTE) {
         render_prepare(c, work);
@@ -88,7 +88,7 @@ static void check_work(struct contract *c, struct held *work, const struct item 
     const bool is_render = item->opcode->engine != ENGINE_COMPUTE;
 
     work->state.has_work = true;
-    learn_from(c, &subject, facts);
+    learn_from(&subject, facts);
     learn(facts, FACT_WORK, subject.address);
     learn(facts, FACT_QUEUE_RECORD, item->lane->record);
     learn(facts, FACT_REGISTER_LIST, subject.address + (list ? list->offset : 0));

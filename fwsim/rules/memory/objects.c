@@ -90,30 +90,35 @@ static void release_lane(G_GNUC_UNUSED gpointer lane, gpointer value, gpointer c
     known->released |= known->lane->sched_context == *(const uint64_t *)context;
 }
 
+/* NULL unless the item is a Work that names a slot. */
+static struct slot *slot_of(struct memory_rules *rules, const struct item *item)
+{
+    return item_is_work(item) && item->context < MMU_CONTEXTS ? &rules->slots[item->context] : NULL;
+}
+
 static void add_item(struct memory_rules *rules, const struct item *item)
 {
-    const bool is_work = item->opcode->action == ACTION_RUN_WORK;
-    const uint64_t number = is_work ? fw_peek(rules->fw, item->object, F_CONTEXT) : MMU_CONTEXTS;
-    struct slot *slot = number < MMU_CONTEXTS ? &rules->slots[number] : NULL;
-    struct known_lane *known = g_hash_table_lookup(rules->lanes, item->lane);
+    struct slot *slot = slot_of(rules, item);
 
-    g_hash_table_insert(rules->items, (gpointer)item, slot);
-    if (slot && known) {
-        known->slot = (unsigned)number;
+    if (!slot) {
+        return;
+    }
+    struct known_lane *known = g_hash_table_lookup(rules->lanes, item->lane);
+    if (known) {
+        known->slot = (unsigned)item->context;
         known->tenancy = slot->tenancy;
     }
-    if (slot) {
-        slot->works++;
-        slot->has_had_works = true;
-        rules->leftovers.worked = true;
-    }
+    slot->works++;
+    slot->has_had_works = true;
+    rules->leftovers.worked = true;
 }
 
 static void remove_item(struct memory_rules *rules, const struct item *item)
 {
-    gpointer slot = NULL;
-    if (g_hash_table_steal_extended(rules->items, item, NULL, &slot) && slot) {
-        ((struct slot *)slot)->works--;
+    struct slot *slot = slot_of(rules, item);
+
+    if (slot) {
+        slot->works--;
     }
 }
 
@@ -139,13 +144,11 @@ void objects_note(struct memory_rules *rules, const struct moment *moment)
 void objects_init(struct memory_rules *rules)
 {
     rules->lanes = g_hash_table_new_full(NULL, NULL, NULL, free_lane);
-    rules->items = g_hash_table_new(NULL, NULL);
     rules->unmapped = address_set_new(g_free);
 }
 
 void objects_clear(struct memory_rules *rules)
 {
     g_hash_table_unref(rules->lanes);
-    g_hash_table_unref(rules->items);
     g_hash_table_unref(rules->unmapped);
 }

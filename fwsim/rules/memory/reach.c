@@ -59,6 +59,7 @@ void reach_note_change(struct memory_rules *rules, const struct change *change)
     }
     if (table->tree->is_firmware || (table->tree->slots & BIT(0))) {
         address_set_provide(rules->unmapped, address, sizeof(address));
+        rules->has_unmapped = true;
     }
     check_running_jobs(rules, table->tree, address);
 }
@@ -73,6 +74,11 @@ static gint compare_items(gconstpointer a, gconstpointer b)
                : compare_u64(&left->object.address, &right->object.address);
 }
 
+static GList *items_in_order(const struct memory_rules *rules)
+{
+    return g_list_sort(g_list_copy(rules->fw->items.head), compare_items);
+}
+
 static gint compare_lanes(gconstpointer a, gconstpointer b)
 {
     return compare_u64(&((const struct lane *)a)->record, &((const struct lane *)b)->record);
@@ -84,10 +90,10 @@ void reach_check_slot(struct memory_rules *rules, unsigned number)
     if (slot->works == 0 || !fw_is_running(rules->fw)) {
         return;
     }
-    g_autoptr(GList) items = g_list_sort(g_hash_table_get_keys(rules->items), compare_items);
+    g_autoptr(GList) items = items_in_order(rules);
     for (const GList *link = items; link; link = link->next) {
         const struct item *work = link->data;
-        if (g_hash_table_lookup(rules->items, work) == slot) {
+        if (item_is_work(work) && work->context == number) {
             core_report(rules->core, RULE_CONTEXT_IN_USE,
                         place_of_field(rules->core, work->object, F_CONTEXT, work->number),
                         "is %u, and that slot loses its roots before the Work has retired", number);
@@ -158,11 +164,12 @@ static void judge_item(struct judgement *judgement, const struct item *item)
 /* Before the firmware's next step, so that one walk serves for a whole unmapping. */
 void reach_judge_unmapped(struct memory_rules *rules)
 {
-    if (g_hash_table_size(rules->unmapped) == 0) {
+    if (!rules->has_unmapped) {
         return;
     }
+    rules->has_unmapped = false;
     g_autoptr(GList) lanes = g_list_sort(g_hash_table_get_keys(rules->lanes), compare_lanes);
-    g_autoptr(GList) items = g_list_sort(g_hash_table_get_keys(rules->items), compare_items);
+    g_autoptr(GList) items = items_in_order(rules);
     struct judgement judgement = {rules, RULE_FIRMWARE_NOT_STOPPED,
                                   .reason = "it has not been shut down"};
 

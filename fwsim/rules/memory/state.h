@@ -122,8 +122,8 @@ struct memory_rules {
     uint64_t doorbells;
 
     GHashTable *lanes;    /* struct known_lane, by struct lane */
-    GHashTable *items;    /* struct slot or NULL, by unretired struct item */
     GHashTable *unmapped; /* addresses of the firmware's and context 0's, still to be judged */
+    bool has_unmapped;
     struct leftovers leftovers;
 };
 
