@@ -213,6 +213,23 @@ const struct chip *chip_find(uint64_t id);
 const struct chip *chip_named(const char *name); /* in any letter case */
 const struct opcode *opcode_find(const struct opcode_table *table, uint64_t word);
 
+/* Remembers the rows that one table gave last. Starts as zeros. */
+struct opcode_memo {
+    const struct opcode *rows[32];
+};
+
+static inline const struct opcode *opcode_recall(struct opcode_memo *memo,
+                                                 const struct opcode_table *table, uint32_t word)
+{
+    /* Operations differ in their lowest or their highest bits. */
+    const struct opcode **row = &memo->rows[(word ^ word >> 27) % G_N_ELEMENTS(memo->rows)];
+
+    if (G_UNLIKELY(!*row || (*row)->word != word)) {
+        *row = opcode_find(table, word);
+    }
+    return *row;
+}
+
 struct identity chip_identity(const struct chip *chip, const struct fwsim_board *board);
 
 const char *engine_name(enum engine engine);

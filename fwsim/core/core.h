@@ -155,6 +155,12 @@ void timer_add(struct core *core, struct timer *timer, void (*expire)(void *opaq
 
 /* Leaves an earlier deadline in place. */
 void timer_arm(struct core *core, struct timer *timer, uint64_t delay_ns);
+
+static inline bool timer_is_armed(const struct timer *timer)
+{
+    return timer->deadline_ns != FWSIM_NEVER;
+}
+
 /* Also needed before its memory goes. */
 void timer_cancel(struct timer *timer);
 

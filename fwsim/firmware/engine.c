@@ -249,7 +249,8 @@ static void run_microsequence(struct engine_state *engine)
     while (fw_is_running(fw)) {
         const uint64_t address = engine->next_operation;
         const uint64_t word = fw_get(fw, (struct abi_object){ABI_OP, address}, F_TYPE);
-        const struct opcode *opcode = opcode_find(&fw->chip->operations, word);
+        const struct opcode *opcode =
+            opcode_recall(&fw->operations, &fw->chip->operations, (uint32_t)word);
         const uint64_t size = fw->chip->structs[opcode ? opcode->type : ABI_OP].size;
 
         if (size > engine->sequence_end - address) {

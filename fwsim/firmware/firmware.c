@@ -56,8 +56,9 @@ static void handle_message(struct firmware *fw, struct message message)
 static bool can_take_message(const struct firmware *fw)
 {
     const struct mailbox *mailbox = fw->mailbox;
-    const bool occupied = fw->timers[TIMER_START].deadline_ns != FWSIM_NEVER ||
-                          fw->timers[TIMER_INIT].deadline_ns != FWSIM_NEVER;
+    const bool occupied =
+        timer_is_armed(&fw->timers[TIMER_START]) || timer_is_armed(&fw->timers[TIMER_INIT]);
+
     return !fw_cue(fw, (struct cue){.kind = CUE_MESSAGES}) && fw_is_running(fw) && !occupied &&
            mailbox_has_message(mailbox) && mailbox_room(mailbox) >= ROOM_FOR_REPLIES;
 }
@@ -122,6 +123,17 @@ struct coprocessor firmware_as_coprocessor(struct firmware *fw, enum instance in
                                 on_stop, fw_look_at_mailbox};
 }
 
+static void index_fields(struct firmware *fw)
+{
+    for (enum abi_type type = 0; type < ABI_TYPE_COUNT; type++) {
+        for (enum abi_field_id id = 0; id < fw->structs[type].field_count; id++) {
+            if (abi_has_field(fw->structs, type, id)) {
+                fw->fields[type][id] = abi_field(fw->structs, type, id);
+            }
+        }
+    }
+}
+
 static struct firmware *new_instance(struct core *core, struct soc *soc, enum instance instance)
 {
     static void (*const handlers[TIMER_COUNT])(void *fw) = {
@@ -150,6 +162,7 @@ static struct firmware *new_instance(struct core *core, struct soc *soc, enum in
         fw->engines[i].fw = fw;
         timer_add(core, &fw->engines[i].timer, engine_continue, &fw->engines[i]);
     }
+    index_fields(fw);
     lanes_init(fw);
     return fw;
 }

@@ -220,6 +220,7 @@ struct firmware {
     GQueue items; /* all that it holds, wherever they are */
     unsigned contexts_bound;
     struct engine_state engines[ENGINE_COUNT];
+    struct opcode_memo operations;
     struct heap heaps[HEAP_SLOT_COUNT];
     enum heap_question heap_question;
     struct item *asker; /* the tiler Work, running or not, that waits for the answer */
@@ -229,6 +230,8 @@ struct firmware {
     uint64_t last_render_end_ns;
     GQueue completing; /* struct item */
     struct events events;
+
+    const struct abi_field *fields[ABI_TYPE_COUNT][F_COUNT]; /* those of `structs` that it uses */
 };
 
 static inline bool item_is_work(const struct item *item)
@@ -266,13 +269,14 @@ static inline struct abi_object fw_boot_object(const struct firmware *fw, enum a
 /* Whether this chip has the field, among those that the model uses. */
 static inline bool fw_has(const struct firmware *fw, enum abi_type type, enum abi_field_id field)
 {
-    return abi_has_field(fw->structs, type, field);
+    return fw->fields[type][field] != NULL;
 }
 
 static inline const struct abi_field *fw_field(const struct firmware *fw, enum abi_type type,
                                                enum abi_field_id field)
 {
-    return abi_field(fw->structs, type, field);
+    g_assert(fw_has(fw, type, field));
+    return fw->fields[type][field];
 }
 
 static inline struct abi_object fw_root(const struct firmware *fw)

@@ -20,6 +20,7 @@ struct ram {
     GHashTable *pages; /* struct page, by address */
     GHashTable *dirty; /* addresses */
     struct page *recent[RECENT_PAGES];
+    uint64_t recently_dirty[RECENT_PAGES]; /* an address in `dirty`, plus 1; or 0 */
 };
 
 static size_t recent_slot(uint64_t address)
@@ -33,8 +34,8 @@ struct ram *ram_new_filled(ram_fill_fn *fill, void *context)
     ram->range.size = UINT64_MAX;
     ram->fill = fill;
     ram->context = context;
-    ram->pages = g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL);
-    ram->dirty = g_hash_table_new_full(address_hash, g_int64_equal, g_free, NULL);
+    ram->pages = address_set_new(g_free);
+    ram->dirty = address_set_new(g_free);
     return ram;
 }
 
@@ -156,8 +157,11 @@ void ram_clear(struct ram *ram)
 void ram_mark_dirty(struct ram *ram, uint64_t address)
 {
     const uint64_t base = PAGE_BASE(address);
-    if (!g_hash_table_contains(ram->dirty, &base)) {
-        g_hash_table_add(ram->dirty, g_memdup2(&base, sizeof(base)));
+    uint64_t *recent = &ram->recently_dirty[recent_slot(base)];
+
+    if (*recent != base + 1) {
+        *recent = base + 1;
+        address_set_provide(ram->dirty, base, sizeof(base));
     }
 }
 
@@ -171,4 +175,5 @@ void ram_collect_dirty(struct ram *ram, fwsim_page_fn *visit, void *context)
         visit(context, *(const uint64_t *)address);
     }
     g_hash_table_remove_all(ram->dirty);
+    memset(ram->recently_dirty, 0, sizeof(ram->recently_dirty));
 }

@@ -14,7 +14,7 @@
 
 static inline bool stays_in_page(uint64_t address, uint64_t size)
 {
-    return size <= FWSIM_PAGE_SIZE - PAGE_OFFSET(address);
+    return size <= FWSIM_PAGE_SIZE && PAGE_OFFSET(address) <= FWSIM_PAGE_SIZE - size;
 }
 
 /* How much of [address, address + size) lies in its first page. */

@@ -2,15 +2,13 @@
 /* Passes each moment to the checks that belong to it. */
 #include "rules/contract/contract.h"
 
-#include "rules/family.h"
+#include "rules/families.h"
 
 /* Often enough that a mistake is named long before a driver's watchdog gives up. */
 #define REVIEW_PERIOD_NS (HOST_PATIENCE_NS / 4)
 
-/* For the mistakes that show only as time passes. */
-static void review(void *state)
+void contract_review(struct contract *c)
 {
-    struct contract *c = state;
     if (!c->fw->ready || !fw_is_running(c->fw)) {
         return;
     }
@@ -28,7 +26,7 @@ static void review_in_time(void *state)
 {
     struct contract *c = state;
 
-    review(c);
+    contract_review(c);
     if (c->core->now_ns - c->last_act_ns < HOST_PATIENCE_NS + 2 * REVIEW_PERIOD_NS) {
         timer_arm(c->core, &c->review_timer, REVIEW_PERIOD_NS);
     }
@@ -37,10 +35,12 @@ static void review_in_time(void *state)
 static void note_act(struct contract *c)
 {
     c->last_act_ns = c->core->now_ns;
-    timer_arm(c->core, &c->review_timer, REVIEW_PERIOD_NS);
+    if (!timer_is_armed(&c->review_timer)) {
+        timer_arm(c->core, &c->review_timer, REVIEW_PERIOD_NS);
+    }
 }
 
-static void *create(struct firmware *fw)
+struct contract *contract_new(struct firmware *fw)
 {
     struct contract *c = g_new0(struct contract, 1);
     c->fw = fw;
@@ -53,9 +53,8 @@ static void *create(struct firmware *fw)
     return c;
 }
 
-static void destroy(void *state)
+void contract_free(struct contract *c)
 {
-    struct contract *c = state;
     for (size_t type = 0; type < ABI_TYPE_COUNT; type++) {
         g_clear_pointer(&c->plans[type], plan_free);
     }
@@ -143,10 +142,8 @@ static void objects_amended(struct contract *c, const struct item *item)
     }
 }
 
-static void firmware_acts(void *state, const struct moment *moment)
+void contract_firmware_acts(struct contract *c, const struct moment *moment)
 {
-    struct contract *c = state;
-
     note_act(c);
     switch (moment->kind) {
     case MOMENT_INIT_DATA:
@@ -188,19 +185,10 @@ static void firmware_acts(void *state, const struct moment *moment)
     }
 }
 
-static void host_acts(void *state, const struct event *event)
+void contract_host_acts(struct contract *c, const struct event *event)
 {
-    struct contract *c = state;
     if (event->kind == EVENT_REGISTER_WRITE && c->fw->ready && fw_is_running(c->fw)) {
         note_act(c);
         channels_note_write(c, event->access.address);
     }
 }
-
-const struct rule_family contract_rules = {
-    .create = create,
-    .destroy = destroy,
-    .firmware_acts = firmware_acts,
-    .host_acts = host_acts,
-    .run_ends = review,
-};

@@ -46,6 +46,8 @@ struct snapshot {
     struct abi_object object;
     uint32_t size; /* 0 if it could not be read */
     uint32_t room;
+    uint32_t gap_start; /* a change between these two does not count */
+    uint32_t gap_end;
     uint8_t *bytes;
 };
 
@@ -166,6 +168,7 @@ struct contract {
     struct core *core;
     struct sight sight;
     struct plan *plans[ABI_TYPE_COUNT];
+    struct opcode_memo operations;
     GByteArray *spare;
     struct timer review_timer;
     uint64_t last_act_ns; /* of the host or the firmware */
@@ -274,6 +277,21 @@ void snapshot_take(struct contract *c, struct snapshot *snapshot, struct abi_obj
 /* Finds a field of `owner`'s or the host's that has changed, and takes the snapshot anew. */
 bool snapshot_find_change(struct contract *c, struct snapshot *snapshot, enum byte_owner owner,
                           struct change *change);
+
+/* A quick test. If it fails, there may still be no change. */
+static inline bool snapshot_is_current(struct contract *c, const struct snapshot *snapshot)
+{
+    if (snapshot->size == 0) {
+        return true;
+    }
+    const uint8_t *now =
+        sight_bytes(&c->sight, MMU_FIRMWARE_SPACE, snapshot->object.address, snapshot->size);
+    const size_t rest = snapshot->gap_end;
+
+    return now && (rest == 0 || memcmp(now, snapshot->bytes, snapshot->gap_start) == 0) &&
+           memcmp(now + rest, snapshot->bytes + rest, snapshot->size - rest) == 0;
+}
+
 /* For two copies of an object. */
 bool find_change(struct contract *c, struct abi_object object, const uint8_t *before,
                  const uint8_t *after, enum byte_owner owner, struct change *change);
@@ -394,9 +412,21 @@ struct register_values {
 };
 bool registers_read(struct contract *c, const struct subject *work, struct register_values *list);
 
-/* microsequence.c. NULL at the end, and at an operation that is unknown or cut short. */
-const struct opcode *operation_at(const struct contract *c, const uint8_t *bytes, size_t size,
-                                  size_t offset);
+/* NULL at the end, and at an operation that is unknown or cut short. */
+static inline const struct opcode *operation_at(struct contract *c, const struct snapshot *sequence,
+                                                size_t offset)
+{
+    if (offset + sizeof(uint32_t) > sequence->size) {
+        return NULL;
+    }
+    const struct opcode *opcode =
+        opcode_recall(&c->operations, &c->fw->chip->operations,
+                      (uint32_t)load_le(sequence->bytes + offset, sizeof(uint32_t)));
+
+    return opcode && offset + c->fw->structs[opcode->type].size <= sequence->size ? opcode : NULL;
+}
+
+/* microsequence.c */
 void check_microsequence(struct contract *c, struct held *work);
 
 /* stamps.c */

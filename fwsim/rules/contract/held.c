@@ -8,11 +8,26 @@
 /* Four times the reference's longest. */
 #define SEQUENCE_WATCHED 0x1000
 
+/* Most of a Work is room in its register list that nothing reads. */
+static void pass_over_unused_entries(struct contract *c, const struct plan *plan,
+                                     struct snapshot *body)
+{
+    const struct abi_field *list = plan->by_id[F_REGISTER_LIST];
+
+    if (body->size && list && list->kind == ABI_REGISTER_LIST) {
+        const uint32_t entry_size = c->fw->structs[list->target].size;
+        const uint64_t count = plan_load(plan, body->bytes, F_REGISTER_COUNT);
+        body->gap_start = list->offset + (uint32_t)MIN(count, list->count) * entry_size;
+        body->gap_end = list->offset + list->count * entry_size;
+    }
+}
+
 void held_refresh(struct contract *c, struct held *held)
 {
     const struct plan *plan = plan_of(c, held->body.object.type);
 
     snapshot_take(c, &held->body, held->body.object, plan->size);
+    pass_over_unused_entries(c, plan, &held->body);
     held->sequence.size = 0;
     if (held->body.size && plan->by_id[F_MICROSEQUENCE]) {
         const struct abi_object sequence = {ABI_MICROSEQUENCE,
@@ -74,6 +89,9 @@ void held_clear_all(struct contract *c)
 
 bool held_find_change(struct contract *c, struct held *held, struct change *change)
 {
+    if (G_LIKELY(snapshot_is_current(c, &held->body) && snapshot_is_current(c, &held->sequence))) {
+        return false;
+    }
     const enum byte_owner owner = firmware_is_sound(c) ? BYTE_OF_FIRMWARE : BYTE_OF_HOST;
     if (snapshot_find_change(c, &held->body, owner, change) ||
         snapshot_find_change(c, &held->sequence, owner, change)) {

@@ -19,17 +19,6 @@ struct progress {
     uint64_t user_times;
 };
 
-const struct opcode *operation_at(const struct contract *c, const uint8_t *bytes, size_t size,
-                                  size_t offset)
-{
-    const struct chip *chip = c->fw->chip;
-    const struct opcode *opcode =
-        offset + sizeof(uint32_t) <= size
-            ? opcode_find(&chip->operations, load_le(bytes + offset, sizeof(uint32_t)))
-            : NULL;
-    return opcode && offset + chip->structs[opcode->type].size <= size ? opcode : NULL;
-}
-
 static void check_user_times(struct contract *c, const struct held *work,
                              const struct subject *operation, struct progress *progress)
 {
@@ -99,8 +88,8 @@ void check_microsequence(struct contract *c, struct held *work)
     struct progress progress = {0};
     const struct opcode *opcode;
 
-    for (size_t at = 0; (opcode = operation_at(c, work->sequence.bytes, work->sequence.size, at)) &&
+    for (size_t at = 0; (opcode = operation_at(c, &work->sequence, at)) &&
                         check_operation(c, work, opcode, at, &progress);) {
-        at += plan_of(c, opcode->type)->size;
+        at += c->fw->structs[opcode->type].size;
     }
 }

@@ -58,23 +58,3 @@ uint64_t sight_load(struct sight *sight, uint64_t address, size_t size)
     }
     return soc_look_at_bytes(sight->soc, MMU_FIRMWARE_SPACE, address, &value, size) ? value : 0;
 }
-
-G_GNUC_NO_INLINE static bool pieces_differ(struct sight *sight, uint64_t address,
-                                           const uint8_t *bytes, size_t size)
-{
-    for (size_t done = 0, piece; done < size; done += piece) {
-        const uint8_t *source = soc_look(sight->soc, MMU_FIRMWARE_SPACE, address + done);
-        piece = size_within_page(address + done, size - done);
-        if (source && memcmp(source, bytes + done, piece) != 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool sight_differs(struct sight *sight, uint64_t address, const uint8_t *bytes, size_t size)
-{
-    const uint8_t *source = size ? sight_bytes(sight, MMU_FIRMWARE_SPACE, address, size) : NULL;
-
-    return source ? memcmp(source, bytes, size) != 0 : pieces_differ(sight, address, bytes, size);
-}

@@ -59,8 +59,7 @@ static inline bool sight_read(struct sight *sight, unsigned space, uint64_t addr
     return source || soc_look_at_bytes(sight->soc, space, address, bytes, size);
 }
 
-/* These two are in the firmware's space. What cannot be read is 0, and does not differ. */
+/* In the firmware's space. What cannot be read is 0. */
 uint64_t sight_load(struct sight *sight, uint64_t address, size_t size);
-bool sight_differs(struct sight *sight, uint64_t address, const uint8_t *bytes, size_t size);
 
 #endif

@@ -10,6 +10,7 @@ void snapshot_take(struct contract *c, struct snapshot *snapshot, struct abi_obj
         snapshot->bytes = g_realloc(snapshot->bytes, size);
     }
     snapshot->object = object;
+    snapshot->gap_start = snapshot->gap_end = 0;
     snapshot->size =
         sight_read(&c->sight, MMU_FIRMWARE_SPACE, object.address, snapshot->bytes, size)
             ? (uint32_t)size
@@ -44,7 +45,7 @@ static bool find_change_in_sequence(struct contract *c, const struct snapshot *s
 {
     const struct opcode *opcode;
 
-    for (size_t at = 0; (opcode = operation_at(c, snapshot->bytes, snapshot->size, at));
+    for (size_t at = 0; (opcode = operation_at(c, snapshot, at));
          at += plan_of(c, opcode->type)->size) {
         const struct abi_object operation = {opcode->type, snapshot->object.address + at};
         if (find_change(c, operation, snapshot->bytes + at, after + at, BYTE_OF_HOST, change)) {
@@ -72,13 +73,15 @@ bool snapshot_find_change(struct contract *c, struct snapshot *snapshot, enum by
                           struct change *change)
 {
     const struct abi_object object = snapshot->object;
-    if (!sight_differs(&c->sight, object.address, snapshot->bytes, snapshot->size)) {
+    if (snapshot_is_current(c, snapshot)) {
         return false;
     }
     uint8_t *after = g_byte_array_set_size(c->spare, snapshot->size)->data;
     if (!sight_read(&c->sight, MMU_FIRMWARE_SPACE, object.address, after, snapshot->size)) {
         return false;
     }
+    memcpy(after + snapshot->gap_start, snapshot->bytes + snapshot->gap_start,
+           snapshot->gap_end - snapshot->gap_start);
     const bool found = object.type == ABI_MICROSEQUENCE
                            ? find_change_in_sequence(c, snapshot, after, change)
                            : find_change(c, object, snapshot->bytes, after, owner, change);

@@ -26,7 +26,7 @@ static void on_forgetting(void *opaque, unsigned space, uint64_t address)
     }
 }
 
-static void *create(struct firmware *fw)
+struct memory_rules *memory_rules_new(struct firmware *fw)
 {
     struct memory_rules *rules = g_new0(struct memory_rules, 1);
     rules->fw = fw;
@@ -37,9 +37,8 @@ static void *create(struct firmware *fw)
     return rules;
 }
 
-static void destroy(void *state)
+void memory_rules_free(struct memory_rules *rules)
 {
-    struct memory_rules *rules = state;
     tlb_watch(rules->core->tlb, (struct tlb_watcher){0});
     mirror_clear(rules);
     objects_clear(rules);
@@ -52,10 +51,8 @@ static bool sees_cleans(const struct memory_rules *rules)
     return rules->core->host.forwards & FWSIM_FORWARDS_CACHE;
 }
 
-static void firmware_acts(void *state, const struct moment *moment)
+void memory_firmware_acts(struct memory_rules *rules, const struct moment *moment)
 {
-    struct memory_rules *rules = state;
-
     reach_judge_unmapped(rules);
     if (moment->kind == MOMENT_INIT_DATA && sees_cleans(rules) && !rules->firmware_tree) {
         cache_check_handoff(rules);
@@ -68,9 +65,8 @@ static void firmware_acts(void *state, const struct moment *moment)
     objects_note(rules, moment);
 }
 
-static void host_acts(void *state, const struct event *event)
+void memory_host_acts(struct memory_rules *rules, const struct event *event)
 {
-    struct memory_rules *rules = state;
     struct tlb_scope scope;
 
     if (event->kind == EVENT_CACHE_CLEAN && sees_cleans(rules)) {
@@ -84,10 +80,8 @@ static void host_acts(void *state, const struct event *event)
     }
 }
 
-static void run_ends(void *state)
+void memory_run_ends(struct memory_rules *rules)
 {
-    struct memory_rules *rules = state;
-
     reach_judge_unmapped(rules);
     if (rules->firmware_tree && fw_is_running(rules->fw)) {
         debts_collect(rules, 0);
@@ -95,5 +89,3 @@ static void run_ends(void *state)
         leftovers_list_contexts(rules);
     }
 }
-
-const struct rule_family memory_rules = {create, destroy, firmware_acts, host_acts, run_ends};

@@ -8,7 +8,7 @@
 #define FWSIM_RULES_MEMORY_STATE_H
 
 #include "abi/walk.h"
-#include "rules/family.h"
+#include "rules/families.h"
 #include "rules/memory/cleaned.h"
 #include "soc/tlb.h"
 
