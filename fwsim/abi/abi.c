@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "abi/abi.h"
 
-/* Bit 0 of a register's number is a flag. */
-#define REGISTER_ADDRESS BITS(31, 1)
-
 const struct abi_field *abi_find_field(const struct abi_struct *structs, enum abi_type type,
                                        enum abi_field_id id)
 {
@@ -24,7 +21,7 @@ const struct abi_register *abi_find_register(const struct abi_struct *structs, e
 {
     const struct abi_struct *layout = &structs[work];
     for (uint32_t i = 0; i < layout->register_count; i++) {
-        if (((layout->registers[i].number ^ number) & REGISTER_ADDRESS) == 0) {
+        if (abi_registers_are_one(layout->registers[i].number, number)) {
             return &layout->registers[i];
         }
     }

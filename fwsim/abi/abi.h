@@ -396,6 +396,12 @@ enum abi_type abi_type_named(const struct abi_struct *structs, const char *name)
 /* Whether the byte lies in a field that the model uses. */
 bool abi_byte_is_described(const struct abi_struct *structs, enum abi_type type, uint64_t offset);
 
+/* Bit 0 of a register's number is a flag. */
+static inline bool abi_registers_are_one(uint32_t number, uint32_t other)
+{
+    return (number ^ other) >> 1 == 0;
+}
+
 static inline bool abi_is_pointer(const struct abi_field *field)
 {
     return field->kind == ABI_POINTER || field->kind == ABI_OPTIONAL_POINTER;

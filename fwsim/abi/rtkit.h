@@ -27,6 +27,7 @@ enum rtkit_type {
 
 #define HELLO_LOWEST BITS(15, 0)
 #define HELLO_HIGHEST BITS(31, 16)
+#define ENDPOINTS_PER_GROUP 32
 #define MAP_BITMAP BITS(31, 0)
 #define MAP_MORE BIT(0) /* in a reply */
 #define MAP_GROUP BITS(34, 32)

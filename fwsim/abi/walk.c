@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "abi/walk.h"
 
+#include "util/address-set.h"
+
 /* The tables have no cycles; this guards against one that gains one. */
 #define DEPTH_LIMIT 32
 
@@ -68,7 +70,7 @@ enum abi_type abi_resolve(const struct chip *chip, enum abi_type type, uint32_t 
 static guint hash_object(gconstpointer key)
 {
     const struct abi_object *object = key;
-    return (guint)(((object->address + object->type) * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+    return address_hash(&(uint64_t){object->address + object->type});
 }
 
 static gboolean objects_are_equal(gconstpointer a, gconstpointer b)

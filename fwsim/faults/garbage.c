@@ -15,7 +15,7 @@ static uint32_t chosen_or_wild(struct fault *fault, enum fault_parameter id)
 
 static void scribble(struct fault *fault, struct abi_object event, size_t from)
 {
-    const size_t size = fault->fw->chip->structs[event.type].size;
+    const size_t size = fault->fw->structs[event.type].size;
     for (size_t offset = from; offset + sizeof(uint32_t) <= size; offset += sizeof(uint32_t)) {
         fw_set(fault->fw, (struct abi_object){ABI_U32, event.address + offset}, F_VALUE,
                fault_random(fault));

@@ -5,9 +5,9 @@
 
 #include "util/bytes.h"
 #include "util/error.h"
+#include "util/text.h"
 
 #define SHOWN_BYTES 80
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const char valid_forms[] =
     "A fault is KIND[:NAME=VALUE...]@TRIGGER, as in hang@job=3 or late-wakeup:delay=2ms@job=1-9.\n"

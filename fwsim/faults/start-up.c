@@ -2,8 +2,6 @@
 /* A GPU that is not what the driver expects to find. */
 #include "faults/effect.h"
 
-#define ENDPOINTS_PER_WORD 32
-
 static void leave_started(struct fault *fault, G_GNUC_UNUSED struct item *work)
 {
     fault->fw->held_by_fault = fault->blame;
@@ -27,8 +25,8 @@ static void change_version(struct fault *fault, G_GNUC_UNUSED struct item *work)
 static void remove_endpoint(struct fault *fault, G_GNUC_UNUSED struct item *work)
 {
     const uint64_t endpoint = fault_value(fault, PARAMETER_ENDPOINT);
-    fault->fw->core->identity.endpoints[endpoint / ENDPOINTS_PER_WORD] &=
-        ~BIT(endpoint % ENDPOINTS_PER_WORD);
+    fault->fw->core->identity.endpoints[endpoint / ENDPOINTS_PER_GROUP] &=
+        ~BIT(endpoint % ENDPOINTS_PER_GROUP);
 }
 
 /* Below RAM, so that a later crash log damages nothing. The offset wraps. */

@@ -60,12 +60,12 @@ static void find_objects(struct firmware *fw, struct abi_object root)
 
     for (guint next = 0; next < found->len && fw_is_running(fw); next++) {
         const struct abi_object object = g_array_index(found, struct abi_object, next);
-        const struct abi_struct *layout = &fw->chip->structs[object.type];
+        const struct abi_struct *layout = &fw->structs[object.type];
         fw->boot_objects.addresses[object.type] = object.address;
 
         for (enum abi_field_id id = 0; id < layout->field_count; id++) {
             const struct abi_field *field = &layout->fields[id];
-            if (field->kind == ABI_POINTER || field->kind == ABI_OPTIONAL_POINTER) {
+            if (abi_is_pointer(field)) {
                 const struct abi_object target = fw_follow(fw, object, id);
                 g_array_append_vals(found, &target, target.address != 0);
             }
@@ -87,7 +87,7 @@ void boot_read_settings(struct firmware *fw)
 static void read_configuration(struct firmware *fw)
 {
     const struct abi_object config =
-        fw_boot_object(fw, abi_field(fw->chip->structs, fw_root(fw).type, F_MAIN_CONFIG)->target);
+        fw_boot_object(fw, fw_field(fw, fw_root(fw).type, F_MAIN_CONFIG)->target);
     const uint64_t window = fw_get(fw, fw_boot_object(fw, ABI_HARDWARE_DATA), F_TIMESTAMP_WINDOW);
 
     fw->timestamp_window =

@@ -29,7 +29,7 @@ void channel_serve(struct firmware *fw, struct channel *channel,
         fw_crash(fw,
                  "the cursors of the %s at 0x%" PRIx64 " are %" PRIu64 " (write) and %" PRIu32
                  " (read), but it has %u entries",
-                 fw->chip->structs[channel->ring.type].name, channel->ring.address, end,
+                 fw->structs[channel->ring.type].name, channel->ring.address, end,
                  channel->position, length);
     }
 

@@ -251,7 +251,7 @@ static void run_microsequence(struct engine_state *engine)
         const uint64_t word = fw_get(fw, (struct abi_object){ABI_OP, address}, F_TYPE);
         const struct opcode *opcode =
             opcode_recall(&fw->operations, &fw->chip->operations, (uint32_t)word);
-        const uint64_t size = fw->chip->structs[opcode ? opcode->type : ABI_OP].size;
+        const uint64_t size = fw->structs[opcode ? opcode->type : ABI_OP].size;
 
         if (size > engine->sequence_end - address) {
             fw_crash(fw, "the microsequence of job %" PRIu64 " runs past its end, 0x%" PRIx64,

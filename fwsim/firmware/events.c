@@ -12,7 +12,7 @@ struct held_event {
     enum abi_type type;
     uint32_t code;
     size_t field_count;
-    struct field_value fields[5];
+    struct field_value fields[EVENT_FIELDS];
 };
 
 /* One wake-up stands for everything that happens before the host takes it. */

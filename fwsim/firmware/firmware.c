@@ -181,11 +181,8 @@ struct firmware *firmware_new(struct core *core, struct soc *soc, struct job_run
 
 static void free_instance(struct firmware *fw)
 {
-    for (unsigned i = 0; i < TIMER_COUNT; i++) {
-        timer_cancel(&fw->timers[i]);
-    }
+    fw_stop(fw);
     for (unsigned i = 0; i < ENGINE_COUNT; i++) {
-        timer_cancel(&fw->engines[i].timer);
         g_clear_pointer(&fw->engines[i].work, item_destroy);
     }
     items_destroy(&fw->completing);

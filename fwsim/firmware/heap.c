@@ -84,8 +84,8 @@ static bool block_is_mapped(struct firmware *fw, const struct item *work, uint32
     for (uint64_t address = start; address < start + HEAP_BLOCK_SIZE && fw_is_running(fw);
          address += FWSIM_PAGE_SIZE) {
         uint64_t physical;
-        const enum mmu_result result = tlb_translate(fw->core->tlb, mmu_context_space(context),
-                                                     address, MMU_WRITE, work->number, &physical);
+        const enum mmu_result result = tlb_translate(fw->tlb, mmu_context_space(context), address,
+                                                     MMU_WRITE, work->number, &physical);
         if (result != MMU_OK) {
             core_report(fw->core, RULE_GPU_FAULT, place_of_job(work->number, address),
                         "job %" PRIu64 " faults: block %" PRIu32 " of its heap, at 0x%" PRIx64

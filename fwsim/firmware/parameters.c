@@ -10,7 +10,7 @@ static bool fetch_list(struct firmware *fw, const struct item *work, struct regi
 {
     const uint64_t count = fw_get(fw, work->object, F_REGISTER_COUNT);
 
-    list->size = count * fw->chip->structs[ABI_REGISTER_ENTRY].size;
+    list->size = count * fw->structs[ABI_REGISTER_ENTRY].size;
     if (list->size > sizeof(list->bytes)) {
         fw_crash(fw, "job %" PRIu64 " lists %" PRIu64 " registers, more than a Work has room for",
                  work->number, count);
@@ -24,8 +24,8 @@ static bool fetch_list(struct firmware *fw, const struct item *work, struct regi
     }
 
     const uint64_t address = fw_get(fw, work->object, F_REGISTERS);
-    const enum mmu_result result = tlb_read(fw->core->tlb, REGISTER_LIST_CONTEXT, address,
-                                            work->number, list->bytes, list->size);
+    const enum mmu_result result =
+        tlb_read(fw->tlb, REGISTER_LIST_CONTEXT, address, work->number, list->bytes, list->size);
     if (result != MMU_OK) {
         core_report(
             fw->core, RULE_GPU_FAULT, place_of_job(work->number, address),

@@ -2,8 +2,6 @@
 /* The firmware's side of RTKit: greeting, endpoints, crash buffer and power states. */
 #include "firmware/state.h"
 
-#define ENDPOINTS_PER_GROUP 32
-
 static enum boot_stage stage_of(enum endpoint endpoint, enum rtkit_type type, uint64_t fields)
 {
     if (endpoint == ENDPOINT_CRASH_LOG) {

@@ -110,7 +110,8 @@ struct field_value {
 };
 
 enum {
-    GROWTH_FIELDS = 5
+    GROWTH_FIELDS = 5,
+    EVENT_FIELDS = 5, /* at the most */
 };
 
 /* What a fault makes a tiler Work say, whatever room its heap has. */

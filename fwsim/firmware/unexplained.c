@@ -53,7 +53,7 @@ static void write_around_live_fields(struct firmware *fw, struct abi_object obje
 {
     for (size_t end = 0; end < size; end++) {
         const size_t start = end;
-        while (end < size && !abi_byte_is_described(fw->chip->structs, object.type, offset + end)) {
+        while (end < size && !abi_byte_is_described(fw->structs, object.type, offset + end)) {
             end++;
         }
         /* The live driver may have mapped the object read-only, which is no fault of its own. */

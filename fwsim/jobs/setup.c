@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "jobs/setup.h"
 
-/* Bit 0 of a register's number is a flag. */
-#define REGISTER_ADDRESS BITS(31, 1)
-
 uint64_t setup_register(const struct job_setup *setup, const struct register_field *field)
 {
     const struct chip *chip = setup->chip;
@@ -12,18 +9,18 @@ uint64_t setup_register(const struct job_setup *setup, const struct register_fie
     const struct abi_field *value = abi_field(chip->structs, ABI_REGISTER_ENTRY, F_VALUE);
     const struct register_list *list = &setup->lists[field->list];
     const uint32_t start_register = chip->start_registers[field->list];
-    uint64_t bits = 0;
+    const size_t stride = chip->structs[ABI_REGISTER_ENTRY].size;
+    const uint8_t *found = NULL;
 
-    for (size_t at = 0; at < list->size; at += chip->structs[ABI_REGISTER_ENTRY].size) {
-        const uint8_t *entry = list->bytes + at;
-        const uint64_t listed = load_le(entry + number->offset, sizeof(uint32_t));
-        if (start_register && listed == start_register) {
+    for (const uint8_t *entry = list->bytes; entry < list->bytes + list->size; entry += stride) {
+        const uint32_t listed = (uint32_t)load_le(entry + number->offset, sizeof(uint32_t));
+        if (listed == start_register && start_register) {
             break;
         }
-        if (((listed ^ field->number) & REGISTER_ADDRESS) == 0) {
-            bits = bits_get(field->mask, abi_load(value, entry, 0));
-        }
+        found = abi_registers_are_one(listed, field->number) ? entry : found;
     }
+    const uint64_t bits = found ? bits_get(field->mask, abi_load(value, found, 0)) : 0;
+
     return field->is_logarithm ? BIT(bits) : bits * MAX(field->scale, 1) + field->bias;
 }
 

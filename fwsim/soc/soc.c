@@ -101,9 +101,10 @@ static bool write_asc(struct asc *asc, uint64_t address, unsigned size, uint64_t
 static uint8_t *cursor_ram_byte(struct soc *soc, uint64_t address)
 {
     const struct chip *chip = soc->core->chip;
-    const uint64_t offset = address - (chip->map.sgx.base + chip->sgx.host_cursors);
-    return chip->sgx.host_cursors && offset < sizeof(soc->cursor_ram) ? soc->cursor_ram + offset
-                                                                      : NULL;
+
+    return chip_has_cursor_at(chip, address)
+               ? soc->cursor_ram + (address - chip->map.sgx.base - chip->sgx.host_cursors)
+               : NULL;
 }
 
 uint8_t *soc_memory(struct soc *soc, uint64_t address)

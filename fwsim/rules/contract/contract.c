@@ -45,7 +45,7 @@ struct contract *contract_new(struct firmware *fw)
     struct contract *c = g_new0(struct contract, 1);
     c->fw = fw;
     c->core = fw->core;
-    c->sight = (struct sight){fw->core, fw->soc, .views = &fw->core->tlb->views};
+    c->sight = (struct sight){fw->core, fw->soc, .views = &fw->tlb->views};
     c->spare = g_byte_array_new();
     c->all_held = g_ptr_array_new();
     c->all_lanes = g_hash_table_new_full(NULL, NULL, lane_watch_free, NULL);

@@ -350,6 +350,7 @@ void init_data_note(struct contract *c);
 void init_data_review(struct contract *c);
 
 /* publication.c */
+#define AFTER_PRODUCER "after its producer cursor was written, which must come last"
 void channels_open(struct contract *c);
 void channels_clear(struct contract *c);
 void channels_note_write(struct contract *c, uint64_t address);

@@ -51,8 +51,8 @@ static enum abi_verdict check_node(void *opaque, const struct abi_node *node)
 {
     struct contract *c = opaque;
 
-    if (node->bytes && c->fw->chip->structs[node->object.type].field_count +
-                               c->fw->chip->structs[node->object.type].detail_count >
+    if (node->bytes && c->fw->structs[node->object.type].field_count +
+                               c->fw->structs[node->object.type].detail_count >
                            0) {
         const struct subject subject = {plan_of(c, node->object.type), node->object.address,
                                         node->bytes, &no_facts, NULL};

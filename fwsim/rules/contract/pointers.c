@@ -51,7 +51,7 @@ static bool check_form(struct contract *c, const struct subject *subject,
                        const struct abi_field *field, uint64_t value)
 {
     if (value == 0 && field->kind != ABI_OPTIONAL_POINTER && !field->may_be_null) {
-        const char *target = c->fw->chip->structs[field->target].name;
+        const char *target = c->fw->structs[field->target].name;
         core_report(c->core, RULE_NULL_POINTER, place_in(subject, field),
                     "is null, but must give the address of %s%s", target ? "a " : "GPU memory",
                     target ? target : "");
@@ -124,7 +124,7 @@ static bool find_space(const struct subject *subject, const struct abi_field *fi
 static struct fwsim_range aliased_range(struct contract *c, const struct subject *subject,
                                         const struct abi_field *peer)
 {
-    const struct abi_struct *structs = c->fw->chip->structs;
+    const struct abi_struct *structs = c->fw->structs;
     if (abi_is_pointer(peer)) {
         return (struct fwsim_range){
             abi_load(peer, subject->bytes, 0),

@@ -8,8 +8,6 @@
 
 #include "abi/walk.h"
 
-#define AFTER_PRODUCER "after its producer cursor was written, which must come last"
-
 static struct channel_watch *watch_for(struct contract *c, const struct channel *channel)
 {
     return &c->channels[channel == &c->fw->control_channel ? WORK_CHANNEL_COUNT

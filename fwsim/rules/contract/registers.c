@@ -23,7 +23,7 @@ static bool check_size(struct contract *c, const struct subject *work, uint64_t 
 static bool fill_gaps(struct contract *c, const struct subject *work, struct register_values *list)
 {
     struct plan *plan = list->subject.plan;
-    const struct abi_register *table = c->fw->chip->structs[plan->type].registers;
+    const struct abi_register *table = c->fw->structs[plan->type].registers;
     bool is_whole = true;
 
     for (guint row = 0; row < plan->rows->len; row++) {
@@ -51,7 +51,7 @@ static bool fill_gaps(struct contract *c, const struct subject *work, struct reg
 
 bool registers_read(struct contract *c, const struct subject *work, struct register_values *list)
 {
-    const struct abi_struct *structs = c->fw->chip->structs;
+    const struct abi_struct *structs = c->fw->structs;
     const struct abi_field *field = work->plan->by_id[F_REGISTER_LIST];
     const uint64_t count = value_of(work, F_REGISTER_COUNT);
     struct plan *plan = work->plan->registers;

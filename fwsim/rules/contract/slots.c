@@ -75,9 +75,7 @@ static void check_write_index(struct contract *c, const struct channel_watch *wa
                     " of the slot at 0x%" PRIx64,
                     written, news->end, slot->address);
     } else if (note->is_noted && !note->was_covered) {
-        core_report(c->core, RULE_EARLY_PRODUCER, in_block,
-                    "reached %" PRIu32
-                    " after its producer cursor was written, which must come last",
+        core_report(c->core, RULE_EARLY_PRODUCER, in_block, "reached %" PRIu32 " " AFTER_PRODUCER,
                     news->end);
     }
 }

@@ -30,7 +30,7 @@ bool find_change(struct contract *c, struct abi_object object, const uint8_t *be
     if (at == plan->size) {
         return false;
     }
-    const struct abi_field *field = abi_field_at(c->fw->chip->structs, object.type, at);
+    const struct abi_field *field = abi_field_at(c->fw->structs, object.type, at);
     const uint32_t size = field->size ? field->size : sizeof(uint32_t);
     const uint32_t start = at - (at - field->offset) % size;
     *change = (struct change){{0, object.address + start, object.type, field},

@@ -145,7 +145,7 @@ static inline unsigned tree_space(const struct tree *tree)
 
 static inline size_t table_length(const struct table *table)
 {
-    return table->level == MMU_ROOT ? MMU_ROOT_ENTRIES : MMU_TABLE_ENTRIES;
+    return mmu_entry_count(table->level);
 }
 
 static inline uint64_t table_entry(const struct table *table, size_t index)
