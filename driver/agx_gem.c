@@ -51,6 +51,8 @@ struct drm_gem_object *agx_gem_create_object(struct drm_device *drm, size_t size
 		return ERR_PTR(-ENOMEM);
 
 	bo->base.base.funcs = &bo_funcs;
+	/* Before Linux 7.3, the core does this only for DRIVER_GEM_GPUVA, which 7.3 lacks. */
+	drm_gem_gpuva_init(&bo->base.base);
 	return &bo->base.base;
 }
 

@@ -40,9 +40,9 @@ the_previous_series_passes_with_compressed_modules() {
     passes_with agx.ko.xz
 }
 
-its_build_tree_is_enough() {
+its_build_tree_is_enough_for_the_whole_self_test() {
     expect_exit 0 agxsim run --kernel "$previous/arch/arm64/boot/Image" \
-        --module "$root/build/previous/agx.ko" -- agx-selftest render
+        --module "$root/build/previous/agx.ko" -- agx-selftest
 }
 
 dkms_builds_the_driver() {
@@ -57,6 +57,6 @@ dkms_builds_the_driver() {
 
 tap_test debians_kernel_boots_to_a_shell_and_lacks_the_apple_options
 tap_test the_previous_series_passes_with_compressed_modules
-tap_test its_build_tree_is_enough
+tap_test its_build_tree_is_enough_for_the_whole_self_test
 tap_test dkms_builds_the_driver
 tap_done
