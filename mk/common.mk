@@ -25,7 +25,10 @@ TEST_CPPFLAGS := -Itests
 HOST_CFLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -MMD -MP
 
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-COMPILE.plain = $(CC) $(CFLAGS)
+# On x86, GCC clears and copies a structure with instructions that are slow to start.
+TUNING = $(eval TUNING := -fno-plt $(shell $(CC) -mstringop-strategy=libcall -E -x c /dev/null \
+	>/dev/null 2>&1 && echo -mstringop-strategy=libcall))$(TUNING)
+COMPILE.plain = $(CC) $(TUNING) $(CFLAGS)
 COMPILE.asan = $(CC) $(SANITIZE)
 COMPILE.fuzz = $(CLANG) $(SANITIZE) -fsanitize=fuzzer-no-link
 FLAVOURS := plain asan fuzz

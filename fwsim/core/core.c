@@ -59,8 +59,15 @@ void timer_arm(struct core *core, struct timer *timer, uint64_t delay_ns)
 {
     /* Never now, so that one fwsim_run() cannot go on for ever. */
     uint64_t deadline_ns;
-    if (!g_uint64_checked_add(&deadline_ns, core->now_ns, MAX(delay_ns, 1)) ||
-        deadline_ns >= timer->deadline_ns) {
+
+    if (g_uint64_checked_add(&deadline_ns, core->now_ns, MAX(delay_ns, 1))) {
+        timer_arm_at(core, timer, deadline_ns);
+    }
+}
+
+void timer_arm_at(struct core *core, struct timer *timer, uint64_t deadline_ns)
+{
+    if (deadline_ns >= timer->deadline_ns) {
         return;
     }
     timer_cancel(timer);

@@ -155,6 +155,8 @@ void timer_add(struct core *core, struct timer *timer, void (*expire)(void *opaq
 
 /* Leaves an earlier deadline in place. */
 void timer_arm(struct core *core, struct timer *timer, uint64_t delay_ns);
+/* The same. If the deadline has come, it expires in this very fwsim_run(). */
+void timer_arm_at(struct core *core, struct timer *timer, uint64_t deadline_ns);
 
 static inline bool timer_is_armed(const struct timer *timer)
 {

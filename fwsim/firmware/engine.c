@@ -321,5 +321,8 @@ void engine_begin(struct engine_state *engine, struct item *work)
     if (chip_has(fw->chip, ABI_MICROSEQUENCE)) {
         open_microsequence(engine);
     }
-    fw_arm(fw, &engine->timer, work->not_before_ns - MIN(work->not_before_ns, fw->core->now_ns));
+    /* At once, which saves the host a timer. The Work then takes time, or there is one fewer. */
+    if (fw_is_running(fw)) {
+        timer_arm_at(fw->core, &engine->timer, MAX(work->not_before_ns, fw->core->now_ns));
+    }
 }

@@ -184,22 +184,35 @@ static struct lane *choose_lane(struct firmware *fw, enum engine engine)
     return best;
 }
 
-void schedule(struct firmware *fw)
+/* Returns a bit for each engine that a Work now waits for. */
+static unsigned pass_waits(struct firmware *fw)
 {
+    unsigned wanted = 0;
+
     for (const GList *link = fw->waiting.head; link;) {
         struct lane *lane = link->data;
+        const struct item *work = next_work(fw, lane);
+
         link = link->next;
-        if (!next_work(fw, lane)) {
+        if (work) {
+            wanted |= BIT(work->opcode->engine);
+        } else {
             lane_update(fw, lane);
         }
     }
+    return wanted;
+}
 
+void schedule(struct firmware *fw)
+{
     /* The tiler last, so that a fragment Work with no barrier runs first and is found out. */
     static const enum engine order[] = {ENGINE_COMPUTE, ENGINE_FRAGMENT, ENGINE_TILER};
+    const unsigned wanted = pass_waits(fw);
+
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
         struct lane *lane;
-        while (fw_is_running(fw) && !fw->halted && !fw->engines[order[i]].work &&
-               (lane = choose_lane(fw, order[i]))) {
+        while (wanted & BIT(order[i]) && fw_is_running(fw) && !fw->halted &&
+               !fw->engines[order[i]].work && (lane = choose_lane(fw, order[i]))) {
             start(fw, lane);
         }
     }

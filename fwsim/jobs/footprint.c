@@ -20,10 +20,16 @@ uint8_t *job_byte(const struct job *job, uint64_t address, enum mmu_access acces
     return page + PAGE_OFFSET(address);
 }
 
-static uint8_t *map_page(void *job, uint64_t address, enum gpu_access access)
+static uint8_t *map_page(void *opaque, uint64_t address, enum gpu_access access)
 {
+    struct job *job = opaque;
+    struct tlb *tlb = job->core->tlb;
+    struct view *view = tlb_held(tlb, mmu_context_space(job->live.context), address);
     uint64_t physical;
-    return job_byte(job, address, access == GPU_WRITE ? MMU_WRITE : MMU_READ, &physical);
+
+    return view && access == GPU_READ && view->bytes
+               ? view_byte(&tlb->views, view, address, MMU_READ)
+               : job_byte(job, address, access == GPU_WRITE ? MMU_WRITE : MMU_READ, &physical);
 }
 
 struct gpu_address_space job_memory(struct job *job)
@@ -35,10 +41,9 @@ static uint8_t *use_page(void *opaque, uint64_t address, enum gpu_access access)
 {
     struct job *job = opaque;
     struct tlb *tlb = job->core->tlb;
-    struct view *view =
-        tlb_hit(tlb, mmu_context_space(job->live.context), address, job->live.number);
+    const unsigned space = mmu_context_space(job->live.context);
     uint8_t *byte =
-        view && access == GPU_READ ? view_byte(&tlb->views, view, address, MMU_READ) : NULL;
+        access == GPU_READ ? tlb_hit_for_reading(tlb, space, address, job->live.number) : NULL;
 
     if (byte) {
         return byte;

@@ -204,22 +204,30 @@ void tlb_settle(struct tlb *tlb, unsigned space, uint64_t job)
     g_array_set_size(tlb->deferred, 0);
 }
 
+static enum mmu_result find_source(struct tlb *tlb, unsigned space, uint64_t address, uint64_t job,
+                                   const uint8_t **source)
+{
+    uint64_t physical;
+    const enum mmu_result result = tlb_translate(tlb, space, address, MMU_READ, job, &physical);
+    const uint8_t *page = result == MMU_OK ? core_ram_page(tlb->core, physical) : NULL;
+
+    *source = page ? page + PAGE_OFFSET(address) : NULL;
+    return result == MMU_OK && !page ? MMU_NO_MEMORY : result;
+}
+
 enum mmu_result tlb_read(struct tlb *tlb, unsigned space, uint64_t address, uint64_t job,
                          void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
         const size_t piece = size_within_page(address + done, size - done);
-        uint64_t physical;
+        const uint8_t *source = tlb_hit_for_reading(tlb, space, address + done, job);
         const enum mmu_result result =
-            tlb_translate(tlb, space, address + done, MMU_READ, job, &physical);
+            source ? MMU_OK : find_source(tlb, space, address + done, job, &source);
+
         if (result != MMU_OK) {
             return result;
         }
-        const uint8_t *page = core_ram_page(tlb->core, physical);
-        if (!page) {
-            return MMU_NO_MEMORY;
-        }
-        memcpy((uint8_t *)bytes + done, page + PAGE_OFFSET(physical), piece);
+        memcpy((uint8_t *)bytes + done, source, piece);
         done += piece;
     }
     return MMU_OK;

@@ -46,16 +46,31 @@ struct tlb *tlb_new(struct core *core);
 void tlb_free(struct tlb *tlb);
 void tlb_watch(struct tlb *tlb, struct tlb_watcher watcher);
 
-/* An access to a page that it holds as the tables have it. NULL, and no effect, for any other. */
-static inline struct view *tlb_hit(struct tlb *tlb, unsigned space, uint64_t address, uint64_t job)
+/* The view of a page that it holds as the tables have it, or NULL. This is no access. */
+static inline struct view *tlb_held(struct tlb *tlb, unsigned space, uint64_t address)
 {
     struct view *view = view_of(&tlb->views, space, address);
 
-    if (G_UNLIKELY(view->held_in != tlb->era)) {
-        return NULL;
+    return G_LIKELY(view->held_in == tlb->era) ? view : NULL;
+}
+
+/* An access to such a page. If it gives NULL, tlb_translate() is needed. */
+static inline struct view *tlb_hit(struct tlb *tlb, unsigned space, uint64_t address, uint64_t job)
+{
+    struct view *view = tlb_held(tlb, space, address);
+
+    if (view) {
+        *view->last_user = job;
     }
-    *view->last_user = job;
     return view;
+}
+
+static inline uint8_t *tlb_hit_for_reading(struct tlb *tlb, unsigned space, uint64_t address,
+                                           uint64_t job)
+{
+    struct view *view = tlb_hit(tlb, space, address, job);
+
+    return view ? view_byte(&tlb->views, view, address, MMU_READ) : NULL;
 }
 
 /* It moves on whenever the host has run or an era has ended. */
@@ -70,7 +85,7 @@ static inline uint64_t tlb_instant(const struct tlb *tlb)
  */
 static inline const struct view *tlb_make_ready(struct tlb *tlb, unsigned space, uint64_t address)
 {
-    struct view *view = tlb_hit(tlb, space, address, 0);
+    struct view *view = tlb_held(tlb, space, address);
 
     if (!view || !view_byte(&tlb->views, view, address, MMU_READ)) {
         return NULL;

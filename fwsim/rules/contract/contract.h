@@ -15,7 +15,7 @@ enum {
     SMALL_OBJECT_SIZE = 0x100,
     ITEMS_BEFORE_WORK = 6, /* that are checked against it; the reference has up to three */
     IDLE_NOTIFIERS = 16,
-    POOL_MEMOS = 64,
+    POOL_MEMOS = 8, /* for each context */
 };
 
 /* What is known of a Work, or of another user of GPU addresses. */
@@ -159,7 +159,6 @@ struct idle_notifier {
 /* A pool that has been checked. */
 struct memo {
     uint64_t address;
-    uint64_t context;
     uint64_t call;
 };
 
@@ -190,7 +189,7 @@ struct contract {
     struct index lanes[LANE_KEYS];
 
     struct idle_notifier idle_notifiers[IDLE_NOTIFIERS];
-    struct memo pools[POOL_MEMOS];
+    struct memo pools[MMU_CONTEXTS][POOL_MEMOS];
     uint64_t bound_by[HEAP_SLOT_COUNT];       /* a job */
     uint64_t granted_blocks[HEAP_SLOT_COUNT]; /* when the newest growth reply was published */
     uint64_t question;                        /* tells one of the tiler's from the next */

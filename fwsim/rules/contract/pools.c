@@ -60,9 +60,9 @@ static void check_slot_is_its_own(struct contract *c, struct abi_object pool, ui
 void check_pool(struct contract *c, uint64_t address, const struct facts *facts, struct held *work)
 {
     const struct abi_object object = {ABI_POOL, address};
-    const uint64_t context = facts->values[FACT_CONTEXT];
-    struct memo *memo = &c->pools[index_bucket(address + context) % POOL_MEMOS];
-    const bool is_new = memo->address != address || memo->context != context;
+    const uint64_t context = facts->values[FACT_CONTEXT] % MMU_CONTEXTS;
+    struct memo *memo = &c->pools[context][index_bucket(address) % POOL_MEMOS];
+    const bool is_new = memo->address != address;
     struct small_subject pool;
 
     if (!plan_of(c, ABI_POOL)->by_id[F_POOL_SLOT] ||
@@ -70,7 +70,7 @@ void check_pool(struct contract *c, uint64_t address, const struct facts *facts,
         return;
     }
     if ((is_new || memo->call != c->core->calls) && look_at(c, object, facts, &pool)) {
-        *memo = (struct memo){address, context, c->core->calls};
+        *memo = (struct memo){address, c->core->calls};
         check_descriptor(c, &pool.subject, is_new);
     }
     if (work) {
