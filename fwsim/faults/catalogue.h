@@ -157,11 +157,6 @@ const struct fault_info *fault_info(enum fault_kind kind);
 const struct parameter_info *parameter_info(enum fault_parameter id);
 bool fault_suits(enum fault_kind kind, enum trigger_kind trigger);
 
-static inline bool fault_takes_job(enum fault_kind kind)
-{
-    return fault_info(kind)->timing >= WHEN_FETCHED;
-}
-
 const char *fault_effect_name(enum fault_effect effect);
 const char *trigger_name(enum trigger_kind trigger);
 const char *boot_stage_name(enum boot_stage stage);

@@ -64,11 +64,6 @@ bool mmu_leaf_is_global(uint64_t leaf)
     return !(leaf & LEAF_NOT_GLOBAL);
 }
 
-bool mmu_leaf_is_host_owned(uint64_t leaf)
-{
-    return leaf & LEAF_HOST_OWNED;
-}
-
 uint64_t mmu_top_table(const struct core *core, enum instance instance)
 {
     return core->board.regions[FWSIM_REGION_PAGETABLES].base +

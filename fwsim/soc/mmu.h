@@ -115,7 +115,6 @@ uint64_t mmu_meaning(enum mmu_level level, uint64_t entry);
 struct mmu_permission mmu_leaf_permission(uint64_t leaf);
 bool mmu_leaf_is_cached(uint64_t leaf); /* in the coprocessor */
 bool mmu_leaf_is_global(uint64_t leaf);
-bool mmu_leaf_is_host_owned(uint64_t leaf);
 
 /* MMU_OK if it reaches a valid leaf, whatever that permits. */
 enum mmu_result mmu_walk(const struct core *core, unsigned space, uint64_t address,

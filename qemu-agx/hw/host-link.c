@@ -14,6 +14,7 @@
 #include "qemu/log.h"
 #include "system/runstate.h"
 #include "host-link.h"
+#include "report.h"
 #include "trace.h"
 
 static uint64_t agx_host_link_read(void *opaque, hwaddr offset, unsigned size)
@@ -28,8 +29,7 @@ static uint64_t agx_host_link_read(void *opaque, hwaddr offset, unsigned size)
     case AGX_LINK_CONNECTED:
         return qemu_chr_fe_backend_connected(&s->chr);
     case AGX_LINK_JOBS_FETCHED:
-        return stats.jobs_replayed + stats.jobs_executed + stats.jobs_retired +
-               stats.jobs_unfinished;
+        return agx_jobs_fetched(&stats);
     case AGX_LINK_JOBS_ENDED:
         return stats.engine_works[FWSIM_ENGINE_FRAGMENT] +
                stats.engine_works[FWSIM_ENGINE_COMPUTE];

@@ -122,8 +122,7 @@ void agx_report_faults(CharBackend *chr, const struct fwsim *sim)
 static void agx_report_costs(JSONWriter *json, const struct fwsim_stats *stats,
                              const struct fwsim_stats *boot)
 {
-    const double jobs = stats->jobs_replayed + stats->jobs_executed +
-                        stats->jobs_retired + stats->jobs_unfinished;
+    const double jobs = agx_jobs_fetched(stats);
 
     if (!jobs) {
         return;

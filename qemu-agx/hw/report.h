@@ -25,4 +25,10 @@ void agx_report_faults(CharBackend *chr, const struct fwsim *sim);
 void agx_report_summary(CharBackend *chr, const struct fwsim_stats *stats,
                         const struct fwsim_stats *boot, const char *error);
 
+static inline uint64_t agx_jobs_fetched(const struct fwsim_stats *stats)
+{
+    return stats->jobs_replayed + stats->jobs_executed + stats->jobs_retired +
+           stats->jobs_unfinished;
+}
+
 #endif

@@ -53,6 +53,7 @@ tap_test refuses '--no-module contradicts' --no-module --module x.ko
 tap_test refuses '--no-module contradicts' --no-module --module-args a=1
 tap_test refuses 't is named by two options' --replay t --junit t
 tap_test refuses 'x.ko is named by two options' --module x.ko --record x.ko
+tap_test refuses 'in is named by two options' --add ./in:/data --kernel-log in
 tap_test refuses 'log is named by two options' --kernel-log log --junit ./log
 tap_test refuses_a_command_line_that_the_kernel_would_cut
 tap_test says_what_is_not_built

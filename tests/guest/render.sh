@@ -3,8 +3,7 @@
 #
 # Renders through the module and the model: a heap that overflows, and agx-demo.
 
-# shellcheck source=tests/lib/tap.sh
-source "$(dirname "$0")/../lib/tap.sh"
+. tests/lib/machine.sh
 
 capped=(--module-args heap_max_blocks=11)
 
@@ -19,33 +18,28 @@ passes_and_replays() {
     expect_exit 0 agxsim run --json --replay run.agxtrace "$@"
     diff recorded stdout
     expect_equal "$(tail -n 1 stderr | jq -c "$counts")" "$recorded"
-    expect_summary '.jobs_executed == 0 and .jobs_replayed > 0'
-}
-
-# expect_summary CONDITION: on the last run, which had --json.
-expect_summary() {
-    tail -n 1 stderr | jq -e "$1" || fail "not $1: $(tail -n 1 stderr)"
+    expect_json '.jobs_executed == 0 and .jobs_replayed > 0'
 }
 
 growth_and_partial_renders_give_the_same_pixels() {
     passes_and_replays -- agx-selftest heap
-    expect_summary '.heap_growths >= 3 and .partial_renders == 0 and .memory_limits == 0'
+    expect_json '.heap_growths >= 3 and .partial_renders == 0 and .memory_limits == 0'
     grep '^# digest' stdout >grown
 
     passes_and_replays "${capped[@]}" -- agx-selftest heap
-    expect_summary '.heap_growths == 0 and .partial_renders >= 3 and .memory_limits == 0'
+    expect_json '.heap_growths == 0 and .partial_renders >= 3 and .memory_limits == 0'
     grep '^# digest' stdout | diff grown -
 }
 
 the_memory_limit_fails_one_fence() {
     passes_and_replays "${capped[@]}" -- agx-selftest limit
-    expect_summary '.memory_limits == 1 and .heap_growths == 0'
+    expect_json '.memory_limits == 1 and .heap_growths == 0'
 }
 
 the_same_scene_fits_a_heap_that_can_grow() {
     expect_exit 0 agxsim run --json -- agx-selftest limit
     expect_output '^ok 1 .* # SKIP the heap can grow$'
-    expect_summary '.memory_limits == 0 and .heap_growths > 0'
+    expect_json '.memory_limits == 0 and .heap_growths > 0'
 }
 
 one_turn_of_the_cube_answers_a_longer_run() {
@@ -56,7 +50,7 @@ one_turn_of_the_cube_answers_a_longer_run() {
 
     expect_exit 0 agxsim run --json --replay turn.agxtrace --frames b -- \
         agx-demo --size 70X50 --fps 50 Cube --frames 70
-    expect_summary '.jobs_replayed == 70 and .jobs_executed == 0'
+    expect_json '.jobs_replayed == 70 and .jobs_executed == 0'
     expect_output ' in 1\.40[0-9] s: (49\.[0-9]|50\.0) frames a second'
     cmp a/frame-000060.png b/frame-000060.png
     cmp a/frame-000010.png b/frame-000070.png

@@ -108,6 +108,17 @@ static void change_queued_work(struct trial *t)
     poke32(t, queued.address + COMPUTE_ORDINAL, 5);
 }
 
+/* The last word of the counted entries, or the first after them. */
+static void change_end_of_register_list(struct trial *t)
+{
+    const uint64_t work = mini_submit(t->lane).address;
+    const uint64_t count = machine_peek(t->machine, work + COMPUTE_REGISTER_COUNT, 2);
+    const uint64_t end = work + COMPUTE_REGISTER_LIST + count * 12;
+
+    let_it_fetch(t);
+    poke32(t, t->trips ? end - sizeof(uint32_t) : end, 5);
+}
+
 static void change_queue_record(struct trial *t)
 {
     mini_run(t->lane);
@@ -332,6 +343,7 @@ const struct rule_case publication_cases[] = {
     {"write-index-behind", BOOTED, misplace_write_index, "index-block.write_cursor at *is 0, *"},
     {"missing-doorbell", BOOTED, forget_doorbell, "work-channel.write_cursor at *channel 8 *"},
     {"published-object-changed", BOOTED, change_queued_work, "job 2: *ordinal at *0x0 to 0x5 *"},
+    {"published-object-changed", BOOTED, change_end_of_register_list, "*register_list at *"},
     {"published-object-changed", BOOTED, change_queue_record, "queue-record.profile_3 at *"},
     {"published-object-changed", BOOTED, change_init_data, "main-config.event_ring at *"},
     {"work-reused-early", BOOTED, rewrite_work_at_lane_stamp, "job 1: compute-work.ordinal at *"},

@@ -65,13 +65,11 @@ static bool add_command(struct cpio *cpio, const struct run_options *options, GE
 
 static bool add_user_file(struct cpio *cpio, const char *pair, bool wants_root, GError **error)
 {
-    /* Both sides may hold colons; the last one before a slash divides them. */
-    const char *divider = g_strrstr(pair, ":/");
-    if (!divider || divider == pair) {
+    const char *target;
+    g_autofree char *source = run_split_added(pair, &target);
+    if (!source) {
         return FAIL(error, "--add: '%s' is not HOST:GUEST with an absolute GUEST path", pair);
     }
-    const char *target = divider + 1;
-    g_autofree char *source = g_strndup(pair, divider - pair);
     const bool is_folder = g_file_test(source, G_FILE_TEST_IS_DIR);
     const bool is_root = is_folder && strcmp(target, "/") == 0;
 

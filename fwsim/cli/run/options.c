@@ -52,6 +52,15 @@ static bool would_replace(const char *output, const char *input)
     return strcmp(written, read) == 0 || !output_spares(output, input, NULL);
 }
 
+char *run_split_added(const char *pair, const char **target)
+{
+    /* Both sides may hold colons; the last one before a slash divides them. */
+    const char *divider = g_strrstr(pair, ":/");
+
+    *target = divider ? divider + 1 : NULL;
+    return divider && divider != pair ? g_strndup(pair, divider - pair) : NULL;
+}
+
 static bool check_output(const struct run_options *options, const char *output, GError **error)
 {
     bool clash = would_replace(output, options->kernel) ||
@@ -59,6 +68,11 @@ static bool check_output(const struct run_options *options, const char *output, 
                  would_replace(output, options->module);
     for (char **module = options->modules; module && *module; module++) {
         clash |= would_replace(output, *module);
+    }
+    for (char **pair = options->add; pair && *pair; pair++) {
+        const char *target;
+        g_autofree char *source = run_split_added(*pair, &target);
+        clash |= would_replace(output, source);
     }
     if (output != options->model.record) {
         clash |= would_replace(output, options->model.record);

@@ -47,4 +47,7 @@ bool run_options_parse(struct run_options *options, int argc, char **argv);
 /* The name in the bundle of the driver that fits the bundled kernel of these options. */
 const char *run_bundled_driver(const struct run_options *options);
 
+/* The HOST of a HOST:GUEST, to be freed; NULL if it has no such form. */
+char *run_split_added(const char *pair, const char **target);
+
 #endif
