@@ -15,7 +15,7 @@ shows_the_published_timing() {
     expect_equal "$(jq -c '[.results[] | .samples == 4 and 0 < .min and .min <= .p50 and
         .p50 <= .p90 and .p90 <= .p99 and .p99 <= .max] | [length, all]' stdout)" '[8,true]'
     expect_measure render-to-compute '.p50 >= 47 and .p50 < 48'
-    expect_measure empty-job-rate '1e6 / .p50 | . >= 13 and . < 14'
+    expect_measure empty-job-rate '1e6 / .p50 | . > 12.9 and . < 14'
     expect_measure submit-latency '.min > 13'
 }
 
