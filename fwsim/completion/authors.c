@@ -48,6 +48,23 @@ static const struct flight *flight_of_page(const struct completion *completion, 
     return found;
 }
 
+/* The host fills a new heap's entry, the firmware's fields too, while other jobs run. */
+static bool is_in_idle_heap_slot(const struct completion *completion, enum abi_type type,
+                                 uint64_t offset)
+{
+    const uint64_t slot = offset / completion->header->chip->structs[ABI_HEAP_SLOT].size;
+    bool is_idle = type == ABI_TILER_TABLE && !completion->booting;
+    GHashTableIter flights;
+    gpointer value;
+
+    g_hash_table_iter_init(&flights, completion->flights);
+    while (is_idle && g_hash_table_iter_next(&flights, NULL, &value)) {
+        const struct abi_object tiler = ((const struct flight *)value)->works[ENGINE_TILER];
+        is_idle = !tiler.address || peek_field(completion->image, tiler, F_HEAP_SLOT) != slot;
+    }
+    return is_idle;
+}
+
 static struct holder find_holder(struct completion *completion, const struct flight *flight,
                                  uint64_t physical)
 {
@@ -63,7 +80,8 @@ static struct holder find_holder(struct completion *completion, const struct fli
     }
     const enum abi_type type = holder.piece->object.type;
     const uint64_t offset = holder.piece->offset + (physical - holder.piece->physical);
-    holder.is_firmware = !piece_is_hosts(chip, holder.piece, physical);
+    holder.is_firmware = !piece_is_hosts(chip, holder.piece, physical) &&
+                         !is_in_idle_heap_slot(completion, type, offset);
     holder.is_unexplained = holder.is_firmware && offset < chip->structs[type].size &&
                             !abi_byte_is_described(chip->structs, type, offset);
     return holder;

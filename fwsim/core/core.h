@@ -61,6 +61,7 @@ struct core {
     struct fwsim_board board;
     struct identity identity;
     uint64_t seed;
+    bool pools_are_unseen; /* memory comes from a trace that lacks what they hold */
     struct fwsim_stats stats;
     struct observer observer;
     uint64_t now_ns; /* stands still during one call from the host */

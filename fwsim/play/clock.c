@@ -40,9 +40,11 @@ static bool await(struct player *player, bool for_job, player_condition_fn *hold
 {
     const uint64_t start_ns = player->host.now_ns;
     const uint64_t limit_ns = MIN(start_ns, LATEST_NS) + (for_job ? JOB_PATIENCE_NS : PATIENCE_NS);
+    /* A driver's trace has a job's completion, and what the host made of it, before its end. */
+    const bool passes_ends = for_job || player->by_driver;
     bool held = holds(player, context);
 
-    for (unsigned i = 0; !held && i < STEP_LIMIT && (for_job || !jobs_model_is_ahead(player)) &&
+    for (unsigned i = 0; !held && i < STEP_LIMIT && (passes_ends || !jobs_model_is_ahead(player)) &&
                          step(player, limit_ns);
          i++) {
         held = holds(player, context);

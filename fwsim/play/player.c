@@ -236,8 +236,9 @@ static bool start_model(struct player *player, GError **error)
     player->recorder = player->soc->core->observer;
     player->soc->core->observer = (struct observer){player, observe_model};
 
+    player->soc->core->pools_are_unseen = player->by_driver;
     /* The kernel powers the GPU before a driver, and so its recorder, is there. */
-    if (header->recorder & TRACE_BY_DRIVER) {
+    if (player->by_driver) {
         fwsim_write(player->host.sim, header->chip->map.power_state, sizeof(uint32_t), DOMAIN_ON);
     }
     return true;
@@ -291,6 +292,7 @@ bool trace_play(struct trace_reader *trace, const struct play_options *options,
         .trace = trace,
         .chip = header->chip,
         .sees = header->sees,
+        .by_driver = header->recorder & TRACE_BY_DRIVER,
         .options = options,
         .result = result,
         .score = &result->score,
@@ -301,6 +303,7 @@ bool trace_play(struct trace_reader *trace, const struct play_options *options,
     };
     const bool played = play(&player, error);
     g_queue_clear_full(&player.signals.made, g_free);
+    g_queue_clear_full(&player.signals.promised, g_free);
     g_queue_clear_full(&player.writes.made, g_free);
     g_queue_clear_full(&player.writes.recorded, g_free);
     jobs_clear(&player.jobs);

@@ -89,7 +89,9 @@ static void settle_oldest(struct player *player)
 
 void signals_take_made(struct player *player, const struct event *event)
 {
-    if (!is_signal(event)) {
+    /* A driver learns nothing of a partial render. */
+    if (!is_signal(event) || (player->by_driver && event->kind == EVENT_HEAP &&
+                              event->heap.step == HEAP_PARTIAL_RENDER)) {
         return;
     }
     if (is_wakeup(player, event)) {
@@ -137,18 +139,12 @@ static void take_wakeup(struct player *player)
     }
 }
 
-void signals_take_recorded(struct player *player, const struct event *event)
+static void judge_recorded(struct player *player, const struct signal *signal)
 {
-    if (!is_signal(event)) {
-        return;
-    }
-    if (is_wakeup(player, event)) {
-        take_wakeup(player);
-        return;
-    }
+    const struct event *event = &signal->event;
     g_autofree char *recorded = describe(event);
     if (!clock_await(player, has_alike, event)) {
-        score_differ(player->score, class_of(event), player->place, "only the trace has %s",
+        score_differ(player->score, class_of(event), signal->place, "only the trace has %s",
                      recorded);
         return;
     }
@@ -159,13 +155,38 @@ void signals_take_recorded(struct player *player, const struct event *event)
         player->score->agreed[class_of(event)]++;
     } else {
         g_autofree char *text = describe(&made->event);
-        score_differ(player->score, class_of(event), player->place, "recorded %s, model %s",
+        score_differ(player->score, class_of(event), signal->place, "recorded %s, model %s",
                      recorded, text);
+    }
+}
+
+static void judge_promised(struct player *player)
+{
+    while (player->signals.promised.length > 0) {
+        g_autofree struct signal *signal = g_queue_pop_head(&player->signals.promised);
+        judge_recorded(player, signal);
+    }
+}
+
+void signals_take_recorded(struct player *player, const struct event *event)
+{
+    const struct signal signal = {*event, player->place};
+
+    if (event->kind == EVENT_JOB_END || player->signals.promised.length == OPEN_ANSWER_LIMIT) {
+        judge_promised(player);
+    }
+    if (event->kind == EVENT_HEAP && player->by_driver) {
+        g_queue_push_tail(&player->signals.promised, g_memdup2(&signal, sizeof(signal)));
+    } else if (is_wakeup(player, event)) {
+        take_wakeup(player);
+    } else if (is_signal(event)) {
+        judge_recorded(player, &signal);
     }
 }
 
 void signals_settle(struct player *player)
 {
+    judge_promised(player);
     while (player->signals.made.length > 0) {
         settle_oldest(player);
     }

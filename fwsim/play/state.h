@@ -17,7 +17,8 @@
 #define SEES_JOBS (TRACE_SEES_FIRMWARE_WRITES | TRACE_SEES_JOB_READS)
 
 struct open_signals {
-    GQueue made; /* by the model */
+    GQueue made;     /* by the model */
+    GQueue promised; /* heap steps, which a driver records before it sends its reply */
     uint64_t wakeups;
 };
 
@@ -36,6 +37,7 @@ struct player {
     struct trace_reader *trace;
     const struct chip *chip;
     uint64_t sees;
+    bool by_driver;
     const struct play_options *options;
     struct play_result *result;
     struct score *score;

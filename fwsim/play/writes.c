@@ -285,19 +285,10 @@ void writes_store_for_host(struct player *player, const struct event *event,
     }
 }
 
-static bool all_are_answered(struct player *player, G_GNUC_UNUSED const void *context)
-{
-    return player->writes.recorded.length == 0;
-}
-
 void writes_settle(struct player *player)
 {
     const struct fwsim_range everywhere = {0, UINT64_MAX};
 
-    /* A driver's trace has a job's completion before its end, for which the model stood still. */
-    if (trace_header(player->trace)->recorder & TRACE_BY_DRIVER) {
-        clock_await(player, all_are_answered, NULL);
-    }
     settle(player, &player->writes.recorded, everywhere, judge_recorded);
     settle(player, &player->writes.made, everywhere, judge_made);
 }

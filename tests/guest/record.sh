@@ -41,6 +41,14 @@ the_model_gives_the_recorded_answers() {
     expect_equal "$(jq -c '[.score, .agreed > 100]' stdout)" '[100,true]'
 }
 
+# Its clients reuse each other's pages, start while others' jobs run, and run short of heap.
+a_busy_recording_agrees_and_breaks_no_rule() {
+    in_guest 'agx-record -o busy -- agx-selftest vm clients render heap' \
+        --module-args 'record_boot=1 heap_max_blocks=33'
+    expect_exit 0 agxsim replay --json "$traces/busy"
+    expect_equal "$(jq -c '[.score, .reports]' stdout)" '[100,[]]'
+}
+
 every_job_gets_an_exact_read_set() {
     local trace
     for trace in boot later; do
@@ -146,6 +154,7 @@ is_clean_under_the_sanitizers() {
 
 tap_test covers_boot_when_asked
 tap_test the_model_gives_the_recorded_answers
+tap_test a_busy_recording_agrees_and_breaks_no_rule
 tap_test every_job_gets_an_exact_read_set
 tap_test answers_a_guest
 tap_test answers_a_changed_driver

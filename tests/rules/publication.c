@@ -271,6 +271,17 @@ static void leave_events_unread(struct trial *t)
     mini_submit(t->lane);
 }
 
+/* The ring is full at every look, but in the near miss the host reads on. */
+static void read_events_slowly(struct trial *t)
+{
+    for (unsigned i = 0; i < 8; i++) {
+        poke32(t, t->driver->event_cursors + REPORT_READ_CURSOR, t->trips ? 2 : 2 + i);
+        mini_submit(t->lane);
+        machine_advance(t->machine, 200 * MACHINE_MILLISECOND);
+    }
+    poke32(t, t->driver->event_cursors + REPORT_READ_CURSOR, 8);
+}
+
 static void fill_two_lanes(struct trial *t)
 {
     struct mini_lane *other = another_lane(t);
@@ -359,6 +370,7 @@ const struct rule_case publication_cases[] = {
     {"cursor-out-of-range", BOOTED, pass_end_of_channel, "work-channel.write_cursor at *is 256*"},
     {"channel-overrun", BOOTED, lap_channel, "*went from 255 to 0*"},
     {"item-ring-overrun", BOOTED, lap_item_ring, "*1280 entries past the done index*"},
+    {"event-ring-full", BOOTED, read_events_slowly, "event-cursors.read_cursor at *"},
     {"event-ring-full", BOOTED, leave_events_unread, "event-cursors.read_cursor at *"},
     {"queue-depth", BOOTED, fill_two_lanes, "job 129: *129 unretired jobs*"},
     {"wrong-engine", BOOTED, name_other_engine, "channel-slot.engine at *is 0x1, not 0x2*"},

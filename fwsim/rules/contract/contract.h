@@ -174,7 +174,7 @@ struct contract {
 
     struct snapshot init_data[2]; /* the root and the main config */
     uint64_t ring_full_since_ns;
-    uint64_t reported_event_cursor;
+    uint64_t reviewed_event_cursor;
 
     bool channels_are_open;
     struct channel_watch channels[CHANNEL_WATCHES];

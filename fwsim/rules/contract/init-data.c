@@ -95,10 +95,14 @@ static void review_event_ring(struct contract *c)
     const uint64_t read = peek(c, cursors, F_READ_CURSOR);
     const struct place place = place_at(c, cursors, F_READ_CURSOR, 0);
 
-    if (read >= length && read != c->reported_event_cursor) {
-        c->reported_event_cursor = read;
+    if (read >= length && read != c->reviewed_event_cursor) {
         core_report(c->core, RULE_CURSOR_OUT_OF_RANGE, place,
                     "is %" PRIu64 ", but must be below %" PRIu64, read, length);
+    }
+    /* A host that keeps the ring full as fast as it reads has not left it. */
+    if (read != c->reviewed_event_cursor) {
+        c->reviewed_event_cursor = read;
+        c->ring_full_since_ns = 0;
     }
     if (has_lasted(c, (peek(c, cursors, F_WRITE_CURSOR) + 1) % length == read,
                    &c->ring_full_since_ns)) {

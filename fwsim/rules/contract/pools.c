@@ -38,7 +38,7 @@ static void check_descriptor(struct contract *c, const struct subject *pool, boo
                     "is %" PRIu64 ", but the page list has room for %" PRIu64,
                     value_of(pool, F_PAGES), value_of(pool, F_CAPACITY));
     }
-    if (is_new && pool->facts->has_address_space) {
+    if (is_new && pool->facts->has_address_space && !c->core->pools_are_unseen) {
         check_pages(c, pool);
     }
 }
