@@ -8,11 +8,14 @@
 #include <sys/types.h>
 
 #define CLOCK_MAX_DELAY 4
+#define CLOCK_FENCES (CLOCK_MAX_DELAY + 1)
 
 /* In shared memory. */
 struct clock {
     int timeline;
     pid_t process;
+    int process_file;
+    int fences[CLOCK_FENCES]; /* its files, by the tick at which they signal */
     atomic_uint ticks;
     atomic_bool stopping;
 };
