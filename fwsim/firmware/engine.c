@@ -321,7 +321,7 @@ void engine_begin(struct engine_state *engine, struct item *work)
     if (chip_has(fw->chip, ABI_MICROSEQUENCE)) {
         open_microsequence(engine);
     }
-    /* At once, which saves the host a timer. The Work then takes time, or there is one fewer. */
+    /* At once, which saves the host a timer. Works are finite, so fwsim_run() still ends. */
     if (fw_is_running(fw)) {
         timer_arm_at(fw->core, &engine->timer, MAX(work->not_before_ns, fw->core->now_ns));
     }
