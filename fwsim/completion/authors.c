@@ -52,8 +52,11 @@ static const struct flight *flight_of_page(const struct completion *completion, 
 static bool is_in_idle_heap_slot(const struct completion *completion, enum abi_type type,
                                  uint64_t offset)
 {
+    if (type != ABI_TILER_TABLE || completion->booting) {
+        return false;
+    }
     const uint64_t slot = offset / completion->header->chip->structs[ABI_HEAP_SLOT].size;
-    bool is_idle = type == ABI_TILER_TABLE && !completion->booting;
+    bool is_idle = true;
     GHashTableIter flights;
     gpointer value;
 

@@ -152,6 +152,16 @@ static inline bool ranges_overlap(struct fwsim_range a, struct fwsim_range b)
     return range_contains(a, b.base) || range_contains(b, a.base);
 }
 
+/* The reserved region that holds the address, or FWSIM_REGION_COUNT. */
+static inline enum fwsim_region core_region_of(const struct core *core, uint64_t address)
+{
+    enum fwsim_region region = 0;
+    while (region < FWSIM_REGION_COUNT && !range_contains(core->board.regions[region], address)) {
+        region++;
+    }
+    return region;
+}
+
 void timer_add(struct core *core, struct timer *timer, void (*expire)(void *opaque), void *opaque);
 
 /* Leaves an earlier deadline in place. */

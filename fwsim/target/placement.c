@@ -25,21 +25,10 @@ void placement_free(struct placement *placement)
     g_free(placement);
 }
 
-/* FWSIM_REGION_COUNT for none. */
-static enum fwsim_region region_of(const struct placement *placement, uint64_t page)
-{
-    enum fwsim_region id = 0;
-    while (id < FWSIM_REGION_COUNT &&
-           !range_contains(placement->recorded->board.regions[id], page)) {
-        id++;
-    }
-    return id;
-}
-
 bool placement_is_in_heap(const struct placement *placement, uint64_t address)
 {
     return address >= placement->recorded->chip->map.ram_base &&
-           region_of(placement, PAGE_BASE(address)) == FWSIM_REGION_COUNT;
+           core_region_of(placement->recorded, PAGE_BASE(address)) == FWSIM_REGION_COUNT;
 }
 
 static uint64_t choose_place(const struct placement *placement, uint64_t page)
@@ -51,7 +40,7 @@ static uint64_t choose_place(const struct placement *placement, uint64_t page)
                    FWSIM_PAGE_SIZE);
         return placed;
     }
-    const enum fwsim_region id = region_of(placement, page);
+    const enum fwsim_region id = core_region_of(placement->recorded, page);
     if (id == FWSIM_REGION_COUNT) {
         return page;
     }

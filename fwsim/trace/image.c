@@ -58,12 +58,9 @@ static void fetch(struct trace_image *image, struct trace_extent source, uint8_t
 static bool is_blank_memory(const struct trace_image *image, uint64_t address)
 {
     const struct chip *chip = image->core.chip;
-    bool found = chip_has_cursor_at(chip, address) ||
-                 (address >= chip->map.ram_base && address <= image->highest_address);
-    for (unsigned i = 0; i < FWSIM_REGION_COUNT; i++) {
-        found |= range_contains(image->core.board.regions[i], address);
-    }
-    return found;
+    return chip_has_cursor_at(chip, address) ||
+           (address >= chip->map.ram_base && address <= image->highest_address) ||
+           core_region_of(&image->core, address) != FWSIM_REGION_COUNT;
 }
 
 static bool fill_page(void *context, uint64_t address, uint8_t *page)

@@ -108,7 +108,7 @@ static inline struct mini_lane *another_lane(const struct trial *t)
     return mini_lane(t->driver, COMPUTE, 2, CONTEXT);
 }
 
-/* That of COMPUTING and REPLAYING.   */
+/* That of COMPUTING and REPLAYING. */
 static inline void publish_kernel(const struct trial *t)
 {
     mini_add_stream(t->lane, t->stream);

@@ -19,7 +19,7 @@ static uint64_t region_base(const struct memory_rules *rules, enum fwsim_region 
  */
 static bool needs_cleaning(const struct memory_rules *rules, uint64_t page)
 {
-    const enum fwsim_region region = region_of(rules, page);
+    const enum fwsim_region region = core_region_of(rules->core, page);
     return region == FWSIM_REGION_COUNT ||
            (region != FWSIM_REGION_PAGETABLES &&
             (cleaned_find(rules->cleaned, page) ||
@@ -64,7 +64,7 @@ void cache_check_new_table(struct memory_rules *rules, const struct table *table
     /* The first tables can be older than the first register access, before which no clean shows. */
     const bool trusted = !needs_cleaning(rules, table->physical) || (rules->starting && !cleaned);
     /* Those are zero when cold. */
-    const bool reserved = region_of(rules, table->physical) != FWSIM_REGION_COUNT;
+    const bool reserved = core_region_of(rules->core, table->physical) != FWSIM_REGION_COUNT;
     size_t never_cleaned = 0;
 
     for (size_t line = 0; line < lines; line++) {

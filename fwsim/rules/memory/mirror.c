@@ -6,16 +6,6 @@
 #define TABLE_LIMIT 32768
 #define PARKED_LIMIT (4 * MMU_CONTEXTS)
 
-enum fwsim_region region_of(const struct memory_rules *rules, uint64_t page)
-{
-    enum fwsim_region region = 0;
-    while (region < FWSIM_REGION_COUNT &&
-           !range_contains(rules->core->board.regions[region], page)) {
-        region++;
-    }
-    return region;
-}
-
 struct frame *frame_provide(struct memory_rules *rules, uint64_t address)
 {
     return address_set_provide(rules->frames, address, sizeof(struct frame));
@@ -91,7 +81,7 @@ static bool is_firmwares_own(const struct memory_rules *rules, const struct tabl
                              uint64_t entry)
 {
     return parent->tree->is_firmware &&
-           region_of(rules, entry & MMU_ENTRY_ADDRESS) == FWSIM_REGION_PAGETABLES;
+           core_region_of(rules->core, entry & MMU_ENTRY_ADDRESS) == FWSIM_REGION_PAGETABLES;
 }
 
 static void relink(struct memory_rules *rules, const struct change *change)

@@ -72,7 +72,7 @@ static void report_mapped_table(struct memory_rules *rules, const struct frame *
 static void check_not_a_table(struct memory_rules *rules, const struct frame *frame,
                               const struct owner *owner)
 {
-    const enum fwsim_region region = region_of(rules, frame->address);
+    const enum fwsim_region region = core_region_of(rules->core, frame->address);
 
     if (region != FWSIM_REGION_COUNT) {
         if (owner->gpu_visible && conflicts(rules, owner->tree, owner->tree)) {

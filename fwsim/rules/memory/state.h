@@ -194,8 +194,6 @@ void mirror_make_obsolete(struct memory_rules *rules, struct tree *tree);
 void mirror_sweep(struct memory_rules *rules);
 struct frame *frame_provide(struct memory_rules *rules, uint64_t address);
 void frame_release_if_unused(struct memory_rules *rules, struct frame *frame);
-/* The reserved region that holds the page, or FWSIM_REGION_COUNT. */
-enum fwsim_region region_of(const struct memory_rules *rules, uint64_t page);
 
 /* cache.c */
 void cache_take_clean(struct memory_rules *rules, uint64_t address, uint64_t size);
